@@ -3,11 +3,11 @@
 #define AUTOGRAD_AUTOGRAD_H
 
 #include "autograd/backward.h"
-#include "autograd/gemm.h"
-#include "autograd/int8.h"
+#include "autograd/fast/gemm.h"
+#include "autograd/fast/int8.h"
+#include "autograd/fast/parallel.h"
 #include "autograd/observer.h"
 #include "autograd/ops/ops.h"
-#include "autograd/parallel.h"
 #include "autograd/random.h"
 #include "autograd/scope.h"
 #include "autograd/tape.h"

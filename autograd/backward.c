@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "autograd/gemm.h"
+#include "autograd/fast/gemm.h"
+#include "autograd/fast/parallel.h"
 #include "autograd/observer.h"
-#include "autograd/parallel.h"
 #include "autograd/scope.h"
 #include "autograd/tape.h"
 

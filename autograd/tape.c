@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "autograd/fast/parallel.h"
 #include "autograd/observer.h"
 #include "autograd/ops/ops.h"
-#include "autograd/parallel.h"
 #include "autograd/scope.h"
 
 /* The numbers of a dropped tensor are reused at once, but its header waits in a queue, marked as

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "autograd/int8.h"
+#include "autograd/fast/int8.h"
+#include "autograd/fast/weights.h"
 #include "autograd/memory.h"
-#include "autograd/product/weights.h"
 #include "autograd/scope.h"
 #include "autograd/tape.h"
 

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "nn/nn.h"
-#include "nn/translator/epoch_log.h"
+#include "nn/train/monitors/epoch_log.h"
 
 enum { VANILLA, ATTENTION, MODELS, EPOCHS = 4 };
 static const char *const NAMES[MODELS] = {"vanilla", "attention"};

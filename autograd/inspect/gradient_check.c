@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "autograd/autograd.h"
+#include "autograd/fast/pointwise.h"
 #include "autograd/inspect/finite_difference.h"
 #include "autograd/inspect/print.h"
-#include "autograd/ops/pointwise.h"
 
 enum { CHECK_ALL_UP_TO = 256, SAMPLE = 6 };
 

@@ -1,9 +1,9 @@
 /* Functions of each element. Most have a derivative that is cheapest to write with their output. */
 #include <tgmath.h>
 
-#include "autograd/maths.h"
+#include "autograd/fast/maths.h"
+#include "autograd/fast/pointwise.h"
 #include "autograd/ops/ops.h"
-#include "autograd/ops/pointwise.h"
 
 /* ---- y = tanh x;  dx = dy (1 - y²) ---- */
 

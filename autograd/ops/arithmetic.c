@@ -1,8 +1,8 @@
 /* Arithmetic. Beside each op stands its backward: dy is the gradient that arrives from above, and
  * the chain rule multiplies it by the op's own derivative. Gradients are added, never assigned,
  * because a tensor that is used twice gets a share from each use. */
+#include "autograd/fast/pointwise.h"
 #include "autograd/ops/ops.h"
-#include "autograd/ops/pointwise.h"
 
 /* ---- y = a + b;  da = dy,  db = dy ---- */
 

@@ -1,8 +1,8 @@
 /* Ops that move whole rows about. Each one's backward moves the gradient the opposite way. */
 #include <string.h>
 
+#include "autograd/fast/parallel.h"
 #include "autograd/ops/ops.h"
-#include "autograd/parallel.h"
 #include "autograd/scope.h"
 #include "autograd/tape.h"
 

@@ -2,9 +2,9 @@
  * dx = (dy - mean(dy) - y mean(y dy)) / deviation
  *
  * The other primitives could say the same, in eight passes over memory instead of one. */
-#include "autograd/maths.h"
+#include "autograd/fast/maths.h"
+#include "autograd/fast/parallel.h"
 #include "autograd/ops/ops.h"
-#include "autograd/parallel.h"
 #include "autograd/tape.h"
 
 AG_INLINE ag_real mean_of(int width, const ag_real *x)

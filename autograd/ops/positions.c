@@ -1,8 +1,8 @@
 /* Ops for computing with positions. */
 #include <tgmath.h>
 
+#include "autograd/fast/pointwise.h"
 #include "autograd/ops/ops.h"
-#include "autograd/ops/pointwise.h"
 #include "autograd/tape.h"
 
 /* ---- y[i] = i ---- */

@@ -1,7 +1,7 @@
 /* Ops that turn many numbers into one. */
-#include "autograd/maths.h"
+#include "autograd/fast/maths.h"
+#include "autograd/fast/parallel.h"
 #include "autograd/ops/ops.h"
-#include "autograd/parallel.h"
 #include "autograd/tape.h"
 
 /* ---- With x seen as [outer, count, inner]:  y[o][i] = Σ_k x[o][k][i];  dx[o][k][i] += dy[o][i] */

@@ -1,8 +1,8 @@
 /* Random tensors. Each element is a hash of a key and its index, so the loop vectorizes and its
  * result is the same on any number of threads. */
-#include "autograd/maths.h"
+#include "autograd/fast/maths.h"
+#include "autograd/fast/parallel.h"
 #include "autograd/ops/ops.h"
-#include "autograd/parallel.h"
 #include "autograd/random.h"
 #include "autograd/tape.h"
 

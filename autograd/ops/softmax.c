@@ -2,9 +2,9 @@
  *
  * e^x overflows a float at x = 89. Subtracting the row's largest value first changes nothing on
  * paper, and keeps every exponent at or below 0. */
-#include "autograd/maths.h"
+#include "autograd/fast/maths.h"
+#include "autograd/fast/parallel.h"
 #include "autograd/ops/ops.h"
-#include "autograd/parallel.h"
 #include "autograd/scope.h"
 #include "autograd/tape.h"
 

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "autograd/fast/parallel.h"
 #include "autograd/ops/ops.h"
-#include "autograd/parallel.h"
 #include "autograd/scope.h"
 #include "autograd/tape.h"
 

@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-#include "nn/translator/heads.h"
-#include "nn/translator/inspection.h"
+#include "nn/inspect/heads.h"
+#include "nn/inspect/inspection.h"
 
 static const char *out, *given;
 static int layer = -1, head = NN_MEAN_OF_HEADS;

@@ -3,9 +3,9 @@
 
 #include <math.h>
 
+#include "nn/inspect/reading.h"
 #include "nn/text/builtin/builtin.h"
 #include "nn/translator/evaluate.h"
-#include "nn/translator/reading.h"
 
 static int worst_count;
 

@@ -1,7 +1,7 @@
 /* gradus export */
 #include "examples/cli/models.h"
 
-#include "nn/translator/export.h"
+#include "nn/export/export.h"
 
 static const char *out;
 static bool force;

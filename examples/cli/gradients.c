@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-#include "nn/translator/flow.h"
-#include "nn/translator/inspection.h"
+#include "nn/inspect/gradient_flow.h"
+#include "nn/inspect/inspection.h"
 
 static const char *out;
 static GPtrArray *flows;

@@ -2,8 +2,8 @@
 #ifndef EXAMPLES_CLI_LAUNCH_H
 #define EXAMPLES_CLI_LAUNCH_H
 
-#include "nn/translator/checkpoints.h"
-#include "nn/translator/team.h"
+#include "nn/train/checkpoints.h"
+#include "nn/train/parallel/ranks.h"
 
 /* Sets *team to the ranks that mpirun started, or to NULL for a process on its own. */
 bool cli_join_team(const nn_team **team, GError **error);

@@ -1,6 +1,6 @@
 #include "examples/cli/models.h"
 
-#include "nn/text/file.h"
+#include "nn/base/file.h"
 #include <errno.h>
 #include <math.h>
 #include <string.h>

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "examples/cli/cli.h"
-#include "nn/translator/model_file.h"
+#include "nn/store/model_file.h"
 #include "nn/translator/translate.h"
 
 /* The flags, and the variables that they set. */

@@ -4,7 +4,7 @@
 #include <glib/gstdio.h>
 
 #include "nn/models/quantize.h"
-#include "nn/translator/checkpoints.h"
+#include "nn/train/checkpoints.h"
 
 static const char *out;
 static bool force;

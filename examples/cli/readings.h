@@ -3,7 +3,7 @@
 #define EXAMPLES_CLI_READINGS_H
 
 #include "examples/cli/models.h"
-#include "nn/translator/reading.h"
+#include "nn/inspect/reading.h"
 
 /* Gets each model and its reading. The model is freed afterwards, so one is in memory at a time. */
 typedef bool (*cli_reader)(const cli_call *call, nn_translator *translator, nn_reading *reading,

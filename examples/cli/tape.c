@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "autograd/inspect/inspect.h"
+#include "nn/inspect/inspection.h"
 #include "nn/plot/graph.h"
-#include "nn/translator/inspection.h"
 
 cli_tape_flags cli_tape = {.open = "", .depth = 1};
 

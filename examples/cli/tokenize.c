@@ -1,10 +1,10 @@
 /* gradus tokenize: a line of tokens for each line of text, or a tokenizer learned from the text. */
 #include "examples/cli/models.h"
 
-#include "nn/text/file.h"
+#include "nn/base/file.h"
+#include "nn/store/safetensors.h"
 #include "nn/text/lines.h"
 #include "nn/text/normalize.h"
-#include "nn/translator/safetensors.h"
 
 static const char *with, *out;
 static bool as_ids, decode, lowercase, force;

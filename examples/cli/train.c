@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "examples/cli/launch.h"
+#include "nn/store/safetensors.h"
+#include "nn/train/monitors/monitors.h"
 #include "nn/translator/architecture.h"
-#include "nn/translator/monitors.h"
-#include "nn/translator/safetensors.h"
 
 enum { MOST_OPTIONS = 96 };
 

@@ -1,6 +1,6 @@
 #include "examples/course/translation.h"
 
-#include "nn/translator/safetensors.h"
+#include "nn/store/safetensors.h"
 
 void exit_on(const GError *error)
 {

@@ -7,5 +7,5 @@ all: $(MPI_LIBRARY)
 
 $(OUT)/obj/examples/mpi/%.o $(OUT)/tidy/examples/mpi/%.ok: FLAGS += -fPIC $(call module_flags,$(MPI))
 
-$(OUT)/gradus-mpi.so: $(OUT)/obj/examples/mpi/team.o
+$(OUT)/gradus-mpi.so: $(OUT)/obj/examples/mpi/ranks.o
 	@$(CC) -shared $< $(LDFLAGS) $(shell pkg-config --libs $(MPI)) -o $@

@@ -1,5 +1,5 @@
-/* A model in int8 (see autograd/int8.h). No layer has code for it: the tape shows which weights go
- * into products and lookups, and which way round. */
+/* A model in int8 (see autograd/fast/int8.h). No layer has code for it: the tape shows which
+ * weights go into products and lookups, and which way round. */
 #ifndef NN_MODELS_QUANTIZE_H
 #define NN_MODELS_QUANTIZE_H
 

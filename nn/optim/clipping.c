@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "autograd/maths.h"
+#include "autograd/fast/maths.h"
 
 enum { PARTS = 16, BLOCK = 2048 };
 

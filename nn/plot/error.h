@@ -2,7 +2,7 @@
 #ifndef NN_PLOT_ERROR_H
 #define NN_PLOT_ERROR_H
 
-#include "nn/text/error.h"
+#include "nn/base/error.h"
 
 /* A heatmap or chart that would be wider or taller than this is refused. */
 enum { NN_PLOT_MAX_PIXELS = 8192 };

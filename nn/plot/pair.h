@@ -3,7 +3,7 @@
 #ifndef NN_PLOT_PAIR_H
 #define NN_PLOT_PAIR_H
 
-#include "nn/text/error.h"
+#include "nn/base/error.h"
 
 /* What the source tokens first .. first + count - 1 mean, for readers who cannot read them. */
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef NN_TEXT_CHINESE_H
 #define NN_TEXT_CHINESE_H
 
-#include "nn/text/error.h"
+#include "nn/base/error.h"
 
 /* Loads OpenCC's tables, once. Fails if they are not installed. */
 bool nn_simplify_load(GError **error);

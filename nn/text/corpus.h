@@ -2,7 +2,7 @@
 #ifndef NN_TEXT_CORPUS_H
 #define NN_TEXT_CORPUS_H
 
-#include "nn/text/error.h"
+#include "nn/base/error.h"
 #include "nn/text/tokenizer.h"
 #include "nn/text/vocab.h"
 

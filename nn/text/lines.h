@@ -4,7 +4,7 @@
 #ifndef NN_TEXT_LINES_H
 #define NN_TEXT_LINES_H
 
-#include "nn/text/error.h"
+#include "nn/base/error.h"
 
 enum { NN_MAX_LINE_BYTES = 1 << 20 };
 

@@ -3,7 +3,7 @@
 #ifndef NN_TEXT_TOKENIZER_H
 #define NN_TEXT_TOKENIZER_H
 
-#include "nn/text/error.h"
+#include "nn/base/error.h"
 
 typedef struct nn_tokenizer nn_tokenizer;
 struct nn_tokenizer {

@@ -2,8 +2,8 @@
 #ifndef NN_TEXT_VOCAB_H
 #define NN_TEXT_VOCAB_H
 
+#include "nn/base/error.h"
 #include "nn/special_tokens.h"
-#include "nn/text/error.h"
 
 typedef struct nn_vocab nn_vocab;
 

@@ -2,7 +2,7 @@
 #ifndef NN_TRANSLATOR_SETTINGS_H
 #define NN_TRANSLATOR_SETTINGS_H
 
-#include "nn/text/error.h"
+#include "nn/base/error.h"
 
 /* Start from nn_preset. The table in settings.c describes each field. The strings are not copied.
  */

@@ -1,7 +1,7 @@
 /* Prints, as JSON, the ids that a model gives each line of a file, so that a peer gets the same. */
 #include "nn/nn.h"
+#include "nn/store/safetensors.h"
 #include "nn/text/lines.h"
-#include "nn/translator/safetensors.h"
 
 int main(int argc, char **argv)
 {

@@ -4,7 +4,7 @@
 #include <time.h>
 
 #include "autograd/autograd.h"
-#include "autograd/product/onednn.h"
+#include "autograd/fast/onednn.h"
 
 enum { ROWS = 96, WORDS = 256, COLUMNS = 192, REPEATS = 500 };
 

@@ -2,7 +2,7 @@
  * second half, as the peer does. SETTINGS is JSON that overrides the preset; it may name the cell
  * "peephole". */
 #include "nn/nn.h"
-#include "nn/translator/safetensors.h"
+#include "nn/store/safetensors.h"
 #include "tests/support/peephole.h"
 
 typedef struct {

@@ -5,11 +5,11 @@
 
 #include <stdio.h>
 
+#include "nn/store/model_file.h"
 #include "nn/text/bleu.h"
 #include "nn/text/chinese.h"
 #include "nn/text/lines.h"
 #include "nn/text/normalize.h"
-#include "nn/translator/model_file.h"
 #include "nn/translator/translate.h"
 #include "tests/nn/translator/forge.h"
 

@@ -2,12 +2,12 @@
  * batches: their greedy translations, and the logits and attention along those. */
 #include <stdlib.h>
 
-#include "autograd/ops/pointwise.h"
+#include "autograd/fast/pointwise.h"
+#include "nn/base/file.h"
+#include "nn/export/export.h"
 #include "nn/nn.h"
+#include "nn/store/safetensors.h"
 #include "nn/text/builtin/builtin.h"
-#include "nn/text/file.h"
-#include "nn/translator/export.h"
-#include "nn/translator/safetensors.h"
 
 /* ---- A learner's cell and score: an op of their own, and sizes used in every allowed way ---- */
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "nn/nn.h"
-#include "nn/translator/safetensors.h"
+#include "nn/store/safetensors.h"
 
 enum { BATCH = 6, LONGEST = 6, STEPS = 5 };
 

@@ -4,7 +4,7 @@
 
 #include "nn/models/transformer.h"
 #include "nn/nn.h"
-#include "nn/translator/safetensors.h"
+#include "nn/store/safetensors.h"
 
 enum { BATCH = 5, LONGEST = 19, SOURCE_WORDS = 301, TARGET_WORDS = 403 };
 

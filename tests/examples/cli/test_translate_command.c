@@ -1,5 +1,5 @@
 #include "tests/examples/cli/command.h"
-#include "tests/nn/translator/training.h"
+#include "tests/nn/train/training.h"
 
 #define TRANSLATE "gradus translate m --threads 1 --max-length 3 "
 

@@ -1,5 +1,5 @@
 #include "nn/translator/cache.h"
-#include "tests/nn/translator/training.h"
+#include "tests/nn/train/training.h"
 
 #include <pthread.h>
 

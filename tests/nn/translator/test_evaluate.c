@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "nn/translator/train.h"
+#include "nn/train/train.h"
 #include "tests/nn/translator/tiny.h"
 
 TEST(evaluating_twice_gives_the_same_despite_dropout)

@@ -2,8 +2,8 @@
 #ifndef TESTS_NN_TRANSLATOR_TINY_H
 #define TESTS_NN_TRANSLATOR_TINY_H
 
-#include "nn/translator/model_file.h"
-#include "nn/translator/reading.h"
+#include "nn/inspect/reading.h"
+#include "nn/store/model_file.h"
 
 #include "tests/support/test.h"
 

@@ -1,0 +1,95 @@
+#include "autograd/fast/gemm.h"
+
+#include "autograd/fast/int8.h"
+#include "autograd/fast/maths.h"
+#include "autograd/fast/onednn.h"
+#include "autograd/fast/parallel.h"
+#include "autograd/fast/tiles.h"
+#include "autograd/observer.h"
+
+static _Thread_local ag_precision current_precision;
+static _Thread_local bool optimizations_off;
+
+ag_precision ag_set_precision(ag_precision precision)
+{
+    ag_precision previous = current_precision;
+    current_precision = precision;
+    return previous;
+}
+
+void ag_set_optimizations(bool on)
+{
+    optimizations_off = !on;
+}
+
+bool ag_get_optimizations(void)
+{
+    return !optimizations_off;
+}
+
+bool ag_has_default_settings(void)
+{
+    return current_precision == AG_F32 && !optimizations_off && !ag_is_observed();
+}
+
+/* c[i][j] += Σ_k a[i][k] b[k][j]. The two branches differ only in the order of their loops: the
+ * innermost one should walk along memory, so that it becomes vector instructions. */
+AG_VECTORIZED static void multiply_rows(void *job, int begin, int end)
+{
+    const ag_product *product = job;
+    const ag_matrix a = product->a, b = product->b, c = product->c;
+    for (int i = begin; i < end; i++) {
+        const ag_real *a_row = a.data + i * a.row_stride;
+        ag_real *restrict c_row = c.data + i * c.row_stride;
+        if (!product->accumulate)
+            for (int j = 0; j < c.columns; j++)
+                c_row[j * c.column_stride] = 0;
+
+        if (c.columns > 1 && b.column_stride == 1 && c.column_stride == 1) {
+            for (int k = 0; k < a.columns; k++) {
+                const ag_real a_value = a_row[k * a.column_stride];
+                const ag_real *b_row = b.data + k * b.row_stride;
+                for (int j = 0; j < c.columns; j++)
+                    c_row[j] += a_value * b_row[j];
+            }
+        } else {
+            for (int j = 0; j < c.columns; j++)
+                c_row[j * c.column_stride] += ag_dot(a.columns, a_row, a.column_stride,
+                                                     b.data + j * b.column_stride, b.row_stride);
+        }
+    }
+}
+
+void ag_gemm_plain(ag_product product)
+{
+    size_t row_cost = (size_t)product.b.rows * product.b.columns;
+    ag_parallel(product.c.rows, row_cost, multiply_rows, &product);
+}
+
+/* Returns false if plain loops would do as well. */
+static bool through_library(ag_product p)
+{
+    const size_t size = (size_t)p.c.rows * p.b.rows * p.b.columns;
+    if (optimizations_off || size < 4096 || p.c.columns == 1 || p.a.columns == 1)
+        return false;
+    /* Packing b pays if many rows will meet it, in this product or in later ones. */
+    bool worth_packing = p.weight || (p.c.rows >= 8 && size >= 1 << 18);
+    bool bf16 = current_precision == AG_BF16 && ag_has_fast_bf16();
+    return (worth_packing && ag_gemm_tiled(p, bf16 ? AG_FORMAT_BF16 : AG_FORMAT_F32)) ||
+           ((p.c.rows > 1 || p.weight) && ag_onednn_sgemm(p));
+}
+
+void ag_gemm(ag_product product)
+{
+    if (ag_is_int8_product(product)) {
+        if (optimizations_off || !ag_gemm_tiled(product, AG_FORMAT_INT8))
+            ag_gemm_int8_plain(product);
+        return;
+    }
+    /* (a b)ᵀ = bᵀ aᵀ: turn the product if the rows of c, or of a one-column a, are scattered. */
+    if (product.c.columns == 1 ? product.a.column_stride != 1 : product.c.column_stride != 1)
+        product = (ag_product){ag_matrix_transpose(product.b), ag_matrix_transpose(product.a),
+                               ag_matrix_transpose(product.c), product.accumulate, NULL};
+    if (!through_library(product))
+        ag_gemm_plain(product);
+}

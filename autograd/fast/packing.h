@@ -1,0 +1,52 @@
+/* Packing: copying a product's operands into the order and the number format that a kernel reads.
+ *
+ * A kernel takes 32 bits of each operand at a time, a "word". That is one float, two bf16 numbers
+ * or four bytes, which are neighbours along the depth: the axis that the product sums over. */
+#ifndef AUTOGRAD_FAST_PACKING_H
+#define AUTOGRAD_FAST_PACKING_H
+
+#include <stdint.h>
+
+#include "autograd/fast/gemm.h"
+
+typedef uint32_t __attribute__((may_alias)) ag_word;
+
+typedef enum { AG_FORMAT_F32, AG_FORMAT_BF16, AG_FORMAT_INT8, AG_FORMATS } ag_format;
+
+static inline int ag_numbers_in_a_word(ag_format format)
+{
+    return 1 << format;
+}
+
+/* b is cut into panels of `width` columns. Each is [words, width], with its words rounded up to a
+ * multiple of `word_block`. */
+typedef struct {
+    int width, word_block;
+} ag_panels;
+
+/* Rows of a, or columns of b, on their way to a kernel. */
+typedef struct {
+    ag_matrix from; /* [lines, depth]; one of its strides is 1 */
+    ag_format format;
+    const ag_real *scales; /* for int8, [lines]: a byte is round(number / scale) + zero */
+    int zero;
+} ag_lines;
+
+/* Writes `count` lines of `words` words, with zeros past the end of `from`: as [count, words], or
+ * if `panel` is set as [words, count]. */
+void ag_pack(ag_lines lines, int count, int words, bool panel, ag_word *to);
+
+/* The lines from `line` on, and their numbers from `depth` on. */
+static inline ag_lines ag_lines_from(ag_lines lines, int line, int depth)
+{
+    ag_matrix *from = &lines.from;
+    from->rows -= line;
+    from->columns -= depth;
+    if (from->rows > 0 && from->columns > 0) {
+        from->data += line * from->row_stride + depth * from->column_stride;
+        lines.scales = lines.scales ? lines.scales + line : NULL;
+    }
+    return lines;
+}
+
+#endif

@@ -1,0 +1,77 @@
+#include "autograd/fast/parallel.h"
+
+#include <stdbool.h>
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+#ifdef __SSE2__
+#include <xmmintrin.h>
+#endif
+
+/* Below this much work for each thread, waking it takes longer than the work. */
+enum { WORK_PER_THREAD = 1 << 14 };
+
+int ag_set_threads(int threads)
+{
+#ifdef _OPENMP
+    int before = omp_get_max_threads();
+    omp_set_num_threads(threads);
+    return before;
+#else
+    (void)threads;
+    return 1;
+#endif
+}
+
+int ag_get_threads(void)
+{
+#ifdef _OPENMP
+    return omp_in_parallel() ? 1 : omp_get_max_threads();
+#else
+    return 1;
+#endif
+}
+
+int ag_useful_threads(size_t cost)
+{
+    size_t useful = cost / WORK_PER_THREAD;
+    size_t threads = useful > 1 ? ag_get_threads() : 1;
+    return useful > 1 && useful < threads ? useful : threads;
+}
+
+void ag_parallel(size_t count, size_t cost, void (*work)(void *job, int begin, int end), void *job)
+{
+#ifdef _OPENMP
+    size_t useful = ag_useful_threads(count * cost);
+    if (useful > 1 && count > 1) {
+        /* The team keeps its size, as oneDNN's does: resizing it ends and restarts threads. */
+#pragma omp parallel
+        {
+            size_t team = omp_get_num_threads(), thread = omp_get_thread_num();
+            size_t parts = useful < team ? useful : team;
+            size_t begin = count * thread / parts, end = count * (thread + 1) / parts;
+            if (thread < parts && begin < end)
+                work(job, begin, end);
+        }
+        return;
+    }
+#endif
+    (void)cost;
+    work(job, 0, count);
+}
+
+static void flush_denormals(void *job, int begin, int end)
+{
+    (void)job, (void)begin, (void)end;
+#ifdef __SSE2__
+    _mm_setcsr(_mm_getcsr() | 0x8040); /* flush to zero, and denormals are zero */
+#endif
+}
+
+void ag_prepare_threads(void)
+{
+    static _Thread_local int prepared;
+    if (prepared < ag_get_threads())
+        ag_parallel(prepared = ag_get_threads(), WORK_PER_THREAD, flush_denormals, NULL);
+}

@@ -1,0 +1,71 @@
+/* What goes beside the graphs: all that another program needs to turn text into ids and back. */
+#include "nn/export/export.h"
+
+#include <string.h>
+
+#include "nn/base/file.h"
+#include "nn/store/safetensors.h"
+#include "nn/text/normalize.h"
+
+/* What the source's normalizing makes of each character that it changes: 們 is 们, and ? is ？.
+ * That depends on the language, so the character is tried after one of the vocabulary's own. */
+static json_t *folding_table(const nn_translator *translator)
+{
+    const nn_vocab *vocab = translator->vocab[NN_SOURCE];
+    const char *before = "a";
+    for (int id = MIN(nn_vocab_size(vocab), 30) - 1; id > NN_UNK; id--)
+        if (nn_is_chinese(nn_vocab_token(vocab, id)))
+            before = "中";
+
+    json_t *table = json_object();
+    for (gunichar character = '!'; character < 0xFFF0; character++) {
+        if (!g_unichar_isgraph(character))
+            continue;
+        char typed[7] = {0};
+        g_unichar_to_utf8(character, typed);
+        g_autofree char *text = g_strconcat(before, typed, NULL);
+        g_auto(GStrv) tokens = nn_translator_tokenize(translator, NN_SOURCE, text);
+        if (g_strv_length(tokens) == 2 && !g_str_equal(tokens[1], typed))
+            json_object_set_new(table, typed, json_string(tokens[1]));
+    }
+    return table;
+}
+
+static json_t *vocabulary(const nn_vocab *vocab)
+{
+    json_t *tokens = json_array();
+    for (int id = 0; id < nn_vocab_size(vocab); id++)
+        json_array_append_new(tokens, json_string(nn_vocab_token(vocab, id)));
+    return tokens;
+}
+
+static bool write_subwords(const nn_subwords *subwords, const char *folder, const char *name,
+                           GError **error)
+{
+    if (!subwords)
+        return true;
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *text = nn_subwords_json(subwords);
+    return nn_file_write(path, text, strlen(text), error);
+}
+
+bool nn_translator_export(const nn_translator *translator, const char *folder, GError **error)
+{
+    const nn_vocab *source = translator->vocab[NN_SOURCE], *target = translator->vocab[NN_TARGET];
+    if (!nn_export_model(translator->model, nn_vocab_size(source), nn_vocab_size(target), folder,
+                         error) ||
+        !write_subwords(translator->subwords[NN_SOURCE], folder, "source.tokenizer.json", error) ||
+        !write_subwords(translator->subwords[NN_TARGET], folder, "target.tokenizer.json", error))
+        return false;
+
+    g_autoptr(json_t) about =
+        json_pack("{so so so}", "settings", nn_settings_to_json(&translator->settings),
+                  "source_vocabulary", vocabulary(source), "target_vocabulary", vocabulary(target));
+    if (translator->tokenizer[NN_SOURCE] == &nn_chars_tokenizer)
+        json_object_set_new(about, "source_folding", folding_table(translator));
+    g_autofree char *path = g_build_filename(folder, "translator.json", NULL);
+    nn_draft_file *file = nn_draft_file_open(path, error);
+    if (file)
+        json_dumpf(about, file->stream, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
+    return file && nn_draft_file_finish(file, error);
+}

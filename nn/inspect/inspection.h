@@ -1,0 +1,41 @@
+/* A trained model's pass over one pair, kept on the tape for the tools in autograd/inspect/:
+ *
+ *     nn_inspection inspection = nn_inspection_begin(translator->model, reading, "");
+ *     ag_backward(inspection.loss);
+ *     ag_print_gradient(ag_find("decoder/step 3/attention/weights"));
+ *     nn_inspection_end(inspection);
+ */
+#ifndef NN_INSPECT_INSPECTION_H
+#define NN_INSPECT_INSPECTION_H
+
+#include "nn/inspect/reading.h"
+
+typedef struct {
+    ag_tensor *losses; /* [target]: -log p of each target token */
+    ag_tensor *loss;   /* their mean */
+
+    /* What nn_inspection_end puts back. */
+    const nn_parameters *parameters;
+    bool *was_frozen;
+    ag_mode mode;
+} nn_inspection;
+
+/* Resets the tape and runs the model on it, teacher-forced and without dropout. Only the parameters
+ * whose path begins with `prefix` get gradients, which start at zero; with NULL, none do. */
+nn_inspection nn_inspection_begin(const nn_model *model, const nn_reading *reading,
+                                  const char *prefix);
+
+/* Resets the tape, and leaves the parameters' gradients at zero. */
+void nn_inspection_end(nn_inspection inspection);
+
+/* Backward from the loss of one target token. */
+void nn_inspection_backward_from(nn_inspection inspection, int time);
+
+/* After backward: the length of the gradient at each token's embedding. The side is "encoder" or
+ * "decoder". */
+void nn_gradient_by_token(const char *side, float norms[], int tokens);
+
+/* Runs the pair forward and backward. Fails, naming the op, if a NaN or an infinity is made. */
+bool nn_reading_trace_nans(const nn_reading *reading, const nn_model *model, GError **error);
+
+#endif

@@ -1,0 +1,54 @@
+/* A reading is what a model made of one sentence: its translation, and where it looked. */
+#ifndef NN_INSPECT_READING_H
+#define NN_INSPECT_READING_H
+
+#include "nn/plot/explorer.h"
+#include "nn/text/alignment.h"
+#include "nn/translator/translate.h"
+
+enum { NN_ALTERNATIVES = 5, NN_MAX_SALIENCY_TOKENS = 256 };
+
+/* It owns all its memory, so it outlives the translator. */
+typedef struct {
+    char *name; /* of the model, for pictures */
+    int epoch;
+    char *sentence, *translation;
+    nn_sentence source, target;
+    char **source_tokens; /* without <eos>, then NULL */
+    nn_plot_pair pair;    /* all tokens; for the built-in corpus also glosses and true links */
+    char **unknown;       /* the tokens that the model does not know, then NULL */
+    double log_probability;
+    float *attention;                      /* [target, source]; NULL for a model without */
+    float *saliency;                       /* [target, source]; NULL until it is added */
+    nn_explorer_alternative *alternatives; /* [target, NN_ALTERNATIVES] */
+    nn_explorer_node *tree;                /* [tree_size], of a beam search */
+    int tree_size;
+    GPtrArray *memory;
+} nn_reading;
+
+/* Translates `source` or, if `target` is not NULL, follows that translation (forced decoding). */
+nn_reading *nn_read(const nn_translator *translator, const char *name, const char *source,
+                    const char *target, nn_search_settings settings, GError **error);
+void nn_reading_free(nn_reading *reading);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(nn_reading, nn_reading_free)
+
+/* Runs the model on the reading's pair, teacher-forced, in the current mode. */
+nn_prediction nn_reading_predict(const nn_reading *reading, const nn_model *model);
+
+/* Saliency: how much each target token depends on each source token. It is the length of
+ * d log p(target token) / d (source token's embedding), scaled so that each row sums to 1. */
+bool nn_reading_add_saliency(nn_reading *reading, const nn_translator *translator, GError **error);
+
+/* One PNG with a heatmap for each reading's attention and saliency. */
+bool nn_readings_draw(nn_reading *const readings[], int count, const char *path, GError **error);
+
+/* The explorer page. Readings of the same name are one model's epochs. */
+bool nn_readings_write_page(nn_reading *const readings[], int count, const char *path,
+                            GError **error);
+
+/* Counts how well attention, and a plain diagonal, find the true links of the built-in pairs in
+ * `corpus`. Returns false if the model has no attention, or no pair's links are known. */
+bool nn_count_alignments(const nn_translator *translator, const nn_corpus *corpus,
+                         nn_alignment_counts *attention, nn_alignment_counts *diagonal);
+
+#endif

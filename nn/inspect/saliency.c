@@ -1,0 +1,32 @@
+/* saliency[t][s] = |d log p(target token t) / d embedding(source token s)|, as a share of its row
+ */
+#include "nn/inspect/inspection.h"
+
+bool nn_reading_add_saliency(nn_reading *reading, const nn_translator *translator, GError **error)
+{
+    const int sources = reading->source.length, targets = reading->target.length;
+    if (sources - 1 > NN_MAX_SALIENCY_TOKENS || targets > 2 * NN_MAX_SALIENCY_TOKENS + 12)
+        return nn_fail(error, NN_ERROR_DATA,
+                       "saliency takes a backward pass for each word, and so at most %d source "
+                       "tokens and twice as many target tokens; this pair has %d and %d",
+                       NN_MAX_SALIENCY_TOKENS, sources - 1, targets - 1);
+    reading->saliency = g_new0(float, (size_t)targets *sources);
+    g_ptr_array_add(reading->memory, reading->saliency);
+
+    nn_inspection inspection = nn_inspection_begin(translator->model, reading, "encoder/embedding");
+    ag_mark mark = ag_tape_mark();
+    for (int t = 0; t < targets; t++) {
+        float *row = reading->saliency + t * sources;
+        nn_inspection_backward_from(inspection, t);
+        nn_gradient_by_token("encoder", row, sources);
+        ag_tape_rewind(mark, NULL, 0);
+
+        double total = 0;
+        for (int s = 0; s < sources; s++)
+            total += row[s];
+        for (int s = 0; total > 0 && s < sources; s++)
+            row[s] /= total;
+    }
+    nn_inspection_end(inspection);
+    return true;
+}

@@ -1,0 +1,187 @@
+#include "nn/train/checkpoint_file.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+#include "nn/store/safetensors.h"
+
+static const char FORMAT[] = "gradus checkpoint";
+
+/* ---- What must not change ---- */
+
+static guint64 hash_text(const char *text, guint64 hash)
+{
+    return XXH3_64bits_withSeed(text, strlen(text), hash);
+}
+
+static guint64 hash_corpus(const nn_corpus *corpus)
+{
+    guint64 hash = 0;
+    for (int i = 0; i < corpus->count; i++)
+        hash = hash_text(corpus->pairs[i].target, hash_text(corpus->pairs[i].source, hash));
+    return hash;
+}
+
+static guint64 hash_sentence(nn_sentence sentence, guint64 hash)
+{
+    return XXH3_64bits_withSeed(sentence.ids, sentence.length * sizeof(int), hash);
+}
+
+static guint64 hash_ids(const nn_dataset *dataset)
+{
+    guint64 hash = 0;
+    for (const nn_example *e = dataset->examples; e < dataset->examples + dataset->count; e++)
+        hash = hash_sentence(e->target, hash_sentence(e->source, hash));
+    return hash;
+}
+
+guint64 nn_trainer_fingerprint(const nn_trainer *trainer)
+{
+    g_autoptr(json_t) settings = nn_settings_to_json(trainer->settings);
+    char *text = json_dumps(settings, JSON_COMPACT);
+    guint64 hash = hash_text(text, hash_ids(trainer->dataset));
+    free(text);
+    return hash;
+}
+
+static json_t *describe_data(const nn_trainer *t)
+{
+    return json_pack("{sI sI sI}", "training corpus", (json_int_t)hash_corpus(t->train),
+                     "validation corpus", (json_int_t)hash_corpus(t->valid), "tokenizer",
+                     (json_int_t)hash_ids(t->dataset));
+}
+
+static void append_value(GString *text, const json_t *value)
+{
+    char *spelled = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+    g_string_append(text, spelled ? spelled : "unknown");
+    free(spelled);
+}
+
+static bool check_unchanged(const nn_trainer *t, const json_t *state, GError **error)
+{
+    g_autoptr(json_t) settings = nn_settings_to_json(t->settings);
+    g_autoptr(GString) changes = g_string_new(NULL);
+    const char *name;
+    json_t *now;
+    json_object_foreach(settings, name, now)
+    {
+        const json_t *then = json_object_get(json_object_get(state, "settings"), name);
+        if (json_equal(then, now))
+            continue;
+        g_string_append_printf(changes, "%s--%s was ", changes->len ? "; " : "", name);
+        append_value(changes, then);
+        g_string_append(changes, " and is now ");
+        append_value(changes, now);
+    }
+    if (changes->len)
+        return nn_fail(error, NN_ERROR_DATA, "the settings have changed: %s", changes->str);
+
+    g_autoptr(json_t) data = describe_data(t);
+    json_object_foreach(data, name, now)
+    {
+        if (!json_equal(json_object_get(json_object_get(state, "data"), name), now))
+            return nn_fail(error, NN_ERROR_DATA, "the %s has changed, or its direction", name);
+    }
+    return true;
+}
+
+/* ---- What is saved ---- */
+
+/* Each counter, for both saving and loading. A double holds any of them exactly. */
+#define COUNTERS(DO)                    \
+    DO(progress.step)                   \
+    DO(progress.tokens)                 \
+    DO(progress.seconds)                \
+    DO(progress.translator->epoch)      \
+    DO(progress.translator->valid_bleu) \
+    DO(optimizer.rate)                  \
+    DO(optimizer.steps)                 \
+    DO(average.step)                    \
+    DO(best.epochs)                     \
+    DO(best.best_epoch)                 \
+    DO(best.best)                       \
+    DO(loss_sum)                        \
+    DO(token_sum)
+#define SAVE(field) json_object_set_new(state, #field, json_real(trainer->field));
+#define LOAD(field) trainer->field = json_number_value(json_object_get(state, #field));
+
+static void free_alias(void *alias)
+{
+    g_free((char *)((ag_tensor *)alias)->name);
+    g_free(alias);
+}
+
+/* The trainer's tensors, under names that tell them apart. They share its memory. Before the first
+ * step there are none to keep, for the seed gives the weights. */
+static GPtrArray *list_tensors(const nn_trainer *t)
+{
+    const char *prefixes[] = {"", "adam mean/", "adam square/", "average/"};
+    const nn_parameters *groups[] = {t->optimizer.parameters, &t->optimizer.means,
+                                     &t->optimizer.squares, &t->average.means};
+    GPtrArray *aliases = g_ptr_array_new_with_free_func(free_alias);
+    for (size_t group = 0; t->progress.step > 0 && group < G_N_ELEMENTS(groups); group++) {
+        for (int i = 0; i < groups[group]->count; i++) {
+            ag_tensor *alias = g_memdup2(groups[group]->tensors[i], sizeof *alias);
+            alias->name = g_strconcat(prefixes[group], alias->name, NULL);
+            g_ptr_array_add(aliases, alias);
+        }
+    }
+    return aliases;
+}
+
+static nn_parameters as_parameters(const GPtrArray *tensors)
+{
+    return (nn_parameters){.tensors = (ag_tensor **)tensors->pdata, .count = tensors->len};
+}
+
+bool nn_checkpoint_save(const nn_trainer *trainer, const char *path, GError **error)
+{
+    g_autoptr(json_t) state =
+        json_pack("{so so}", "settings", nn_settings_to_json(trainer->settings), "data",
+                  describe_data(trainer));
+    COUNTERS(SAVE)
+    char *text = json_dumps(state, JSON_COMPACT); /* with 17 digits, which lose nothing */
+    g_autoptr(json_t) metadata =
+        json_pack("{ss so ss}", "format", FORMAT, "version",
+                  json_sprintf("%d", NN_CHECKPOINT_VERSION), "state", text);
+    free(text);
+    g_autoptr(GPtrArray) tensors = list_tensors(trainer);
+    nn_parameters all = as_parameters(tensors);
+    return nn_safetensors_write(path, metadata, &all, error);
+}
+
+static const char *metadata_text(const nn_safetensors *file, const char *key)
+{
+    const char *text = json_string_value(json_object_get(file->metadata, key));
+    return text ? text : "";
+}
+
+static bool read_checkpoint(nn_trainer *trainer, const nn_safetensors *file, GError **error)
+{
+    if (!g_str_equal(metadata_text(file, "format"), FORMAT))
+        return nn_fail(error, NN_ERROR_DATA, "it is not a Gradus checkpoint");
+    const char *version = metadata_text(file, "version");
+    if (g_ascii_strtoll(version, NULL, 10) != NN_CHECKPOINT_VERSION)
+        return nn_fail(error, NN_ERROR_DATA, "it has format version %s, and this Gradus reads %d",
+                       version, NN_CHECKPOINT_VERSION);
+    g_autoptr(json_t) state = json_loads(metadata_text(file, "state"), 0, NULL);
+    if (!nn_safetensors_verify(file, error) || !check_unchanged(trainer, state, error))
+        return false;
+    COUNTERS(LOAD)
+    if (trainer->progress.step < 0 || trainer->progress.step >= trainer->progress.steps)
+        return nn_fail(error, NN_ERROR_DATA, "its step is not one of this training's");
+    trainer->progress.epochs_before = trainer->best.epochs;
+    g_autoptr(GPtrArray) tensors = list_tensors(trainer);
+    nn_parameters all = as_parameters(tensors);
+    return nn_safetensors_read(file, &all, error);
+}
+
+bool nn_checkpoint_load(nn_trainer *trainer, const char *path, GError **error)
+{
+    g_autoptr(nn_safetensors) file = nn_safetensors_open(path, error);
+    if (file && read_checkpoint(trainer, file, error))
+        return true;
+    g_prefix_error(error, "cannot resume from %s: ", path);
+    return false;
+}
