@@ -44,11 +44,14 @@ all: $(OUT)/gradus
 # $(call links,header,flags) is the flags, if a program builds with them.
 HASH := \#
 links = $(shell printf '$(HASH)include <$(1)>\nint main(void){return 0;}\n' | \
-          $(CC) $(CPPFLAGS) -x c - $(LDFLAGS) $(2) -o /dev/null 2>/dev/null && echo '$(2)')
+          $(CC) $(CPPFLAGS) $(SYSTEM_FLAGS) -x c - $(LDFLAGS) $(SYSTEM_LIBS) $(2) -o /dev/null \
+          2>/dev/null && echo '$(2)')
 
-ifeq ($(shell uname),Darwin)
-CPPFLAGS += -D_DARWIN_C_SOURCE -I$(shell brew --prefix)/include -I$(shell brew --prefix libomp)/include
-LDFLAGS += -L$(shell brew --prefix)/lib -L$(shell brew --prefix libomp)/lib
+MACOS := $(filter Darwin,$(shell uname))
+ifneq ($(MACOS),)
+BREW := $(shell brew --prefix 2>/dev/null)
+SYSTEM_FLAGS := -D_DARWIN_C_SOURCE $(if $(BREW),-isystem $(BREW)/include -isystem $(BREW)/opt/libomp/include)
+SYSTEM_LIBS := $(addprefix -L,$(if $(BREW),$(wildcard $(BREW)/lib $(BREW)/opt/libomp/lib)))
 OPENMP_CHOICE := -Xpreprocessor -fopenmp -lomp
 else
 OPENMP_CHOICE := -fopenmp
@@ -71,13 +74,13 @@ CFLAGS ?= $(if $(DEBUG),-Og -g,$(if $(DOUBLE),-O1 -g1,-O3 -g1))
 # clang would warn of each loop that a slow build leaves unvectorized.
 WARNINGS := -Wall -Wextra $(WERROR) $(if $(findstring clang,$(shell $(CC) --version)),-Wno-pass-failed)
 # These three -f flags let loops vectorize. Unlike -ffast-math, they keep NaN and infinity.
-CORE_FLAGS := -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -I. $(CPPFLAGS) $(WARNINGS) \
+CORE_FLAGS := -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -I. $(CPPFLAGS) $(SYSTEM_FLAGS) $(WARNINGS) \
               -fno-math-errno -fno-trapping-math -ffp-contract=fast \
               $(filter-out -l%,$(or $(OPENMP),-fopenmp-simd)) $(if $(ONEDNN),-DAG_ONEDNN) \
               $(if $(DOUBLE),-DAG_DOUBLE) $(if $(DEBUG),-DAG_DEBUG $(SANITIZERS)) $(CFLAGS)
 FLAGS := $(CORE_FLAGS) -I$(OUT)/generated $(call module_flags,$(MODULES)) $(call module_flags,check) \
          -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68
-CORE_LIBS := $(LDFLAGS) $(ONEDNN) $(OPENMP) -pthread -lm $(if $(DEBUG),$(SANITIZERS))
+CORE_LIBS := $(LDFLAGS) $(SYSTEM_LIBS) $(ONEDNN) $(OPENMP) -pthread -lm $(if $(DEBUG),$(SANITIZERS))
 LIBS = $(shell pkg-config --libs $(MODULES)) -lcsv $(CORE_LIBS)
 
 # Objects depend on this file, which changes when the compiler or its flags do.
@@ -105,7 +108,11 @@ endif
 MAKEFLAGS += --no-print-directory
 
 # A waiting OpenMP thread spins only briefly, so that programs can share cores (docs/performance.md).
+# GCC's runtime reads the first setting, and clang's the second.
+ifeq ($(OMP_WAIT_POLICY),)
 export GOMP_SPINCOUNT ?= 700
+export KMP_BLOCKTIME ?= 1
+endif
 
 $(OUT)/obj/%.o: %.c $(OUT)/flags
 	@mkdir -p $(@D)
@@ -132,6 +139,8 @@ have-packages:
 	for package in $(PACKAGES); do \
 	  pkg-config --exists $${package%:*} 2>/dev/null || missing="$$missing $${package#*:}"; done; \
 	test -n "$(call links,csv.h,-lcsv)" || missing="$$missing libcsv-dev"; \
+	command -v protoc >/dev/null || missing="$$missing protobuf-compiler"; \
+	command -v protoc-gen-c >/dev/null || missing="$$missing protobuf-c-compiler"; \
 	test -z "$$missing" || { echo "These packages are missing:$$missing. Run: make deps" >&2; exit 1; }
 
 # The explorer's HTML, CSS and JavaScript go into the library as bytes.

@@ -5,9 +5,9 @@ set -eu
 
 DEBIAN="build-essential pkg-config check libdnnl-dev libglib2.0-dev libpango1.0-dev libpng-dev
   libjansson-dev libcsv-dev libxxhash-dev libopencc-dev libprotobuf-c-dev protobuf-c-compiler
-  libonnx-dev fonts-noto-cjk fonts-dejavu-core graphviz curl unzip ca-certificates python3"
+  protobuf-compiler fonts-noto-cjk fonts-dejavu-core graphviz curl unzip ca-certificates python3"
 HOMEBREW="pkgconf check onednn libomp glib pango libpng jansson libcsv xxhash opencc protobuf-c
-  onnx gnuplot graphviz"
+  gnuplot graphviz"
 
 if command -v apt-get >/dev/null; then
     # Debian's builds of gnuplot exclude one another, so one that is there stays.

@@ -49,12 +49,14 @@ static bool run(char **line, GError **error)
 }
 
 /* By default an idle OpenMP thread spins for milliseconds, which makes two programs that share
- * cores ten times slower. GCC's runtime reads its setting before main, so the program starts over
- * with it.
- */
+ * cores ten times slower. clang's runtime reads its setting when it is first used. GCC's reads its
+ * own before main, so the program starts over with it. */
 static void shorten_spinning(char **argv)
 {
-    if (!getenv("GOMP_SPINCOUNT") && !getenv("OMP_WAIT_POLICY") &&
+    if (getenv("OMP_WAIT_POLICY"))
+        return;
+    setenv("KMP_BLOCKTIME", "1", 0);
+    if (!getenv("GOMP_SPINCOUNT") &&
         g_strv_contains((const char *[]){"train", "translate", "evaluate", NULL}, argv[1])) {
         g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
         setenv("GOMP_SPINCOUNT", g_str_equal(argv[1], "train") ? "700" : "2000", 0);

@@ -7,7 +7,7 @@ TO_PREFIX = $(DESTDIR)$(PREFIX)
 TO_LIBDIR = $(DESTDIR)$(LIBDIR)
 
 # Before version 1, each minor version may change the libraries' interface.
-ifeq ($(shell uname),Darwin)
+ifneq ($(MACOS),)
 shared_name = lib$(1).$(basename $(VERSION)).dylib
 link_name = lib$(1).dylib
 shared_flags = -dynamiclib -install_name "$(LIBDIR)/$(call shared_name,$(1))"
@@ -21,7 +21,8 @@ endif
 # own, which only `make install` asks for.
 SHARED := $(patsubst $(BUILD)%,$(BUILD)/shared%,$(OUT))
 shared:
-	@$(MAKE) BUILD=$(BUILD)/shared CFLAGS='$(CFLAGS) -fPIC -fno-semantic-interposition' link-shared
+	@$(MAKE) BUILD=$(BUILD)/shared link-shared \
+	  CFLAGS='$(CFLAGS) -fPIC $(if $(MACOS),,-fno-semantic-interposition)'
 
 link-shared: $(CORE_OBJECTS) $(REST_OBJECTS)
 	@$(CC) $(call shared_flags,gradus-core) $(CORE_OBJECTS) $(CORE_LIBS) -o $(OUT)/gradus-core.shared

@@ -19,6 +19,10 @@ int main(void)
     return !(nn_gradient_norm(&parameters) > 0 && nn_score_named("dot"));
 }
 END
+libraries_of() {
+    if [ "$(uname)" = Darwin ]; then otool -L "$@"; else ldd "$@"; fi
+}
+
 # shellcheck disable=SC2046
 use() {
     export PKG_CONFIG_PATH="$1/lib/pkgconfig"
@@ -41,12 +45,12 @@ use() {
     core() { PKG_CONFIG_LIBDIR=/none pkg-config "$@" gradus-core; }
     cc core.c $(core --cflags --libs) -o core
     ./core
-    [ "$(ldd core | grep -c -e glib -e pango)" = 0 ]
+    [ "$(libraries_of core | grep -c -e glib -e pango)" = 0 ]
     c++ -x c++ core.c $(core --cflags --libs) -o core
     ./core
     cc core.c $(core --cflags --libs --static | sed "s|-lgradus-core|$1/lib/libgradus-core.a|") -o core
     ./core
-    [ "$(ldd core static | grep -c gradus)" = 0 ]
+    [ "$(libraries_of core static | grep -c gradus)" = 0 ]
 
     # Each header by itself, as C and as C++.
     headers=$(find "$1/include/gradus" -name '*.h')

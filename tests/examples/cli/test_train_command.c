@@ -4,9 +4,10 @@
 
 #include "nn/translator/settings.h"
 
-/* Without gnuplot on the PATH, which is faster. */
+/* Without gnuplot on the PATH, which is faster. $0 is the command itself: before the function
+ * `gradus`, some shells would keep this PATH for the rest of the line. */
 #define TRAIN \
-    "PATH=/none gradus train --preset classic --threads 1 --embed 6 --hidden 10 --batch 8 "
+    "PATH=/none \"$0\" train --preset classic --threads 1 --embed 6 --hidden 10 --batch 8 "
 #define PAIRS "builtin:pairs=24,words=3-5 "
 
 static json_t *json_line(const char *text, int number)
@@ -104,7 +105,8 @@ TEST(settings_that_would_do_nothing_are_refused)
     assert_command_fails(TRAIN PAIRS "--out m --window 3", 2, "--window");
 }
 
-#ifndef AG_DEBUG /* ASan needs terabytes of addresses */
+/* ASan needs terabytes of addresses, and macOS does not let `ulimit -v` limit them. */
+#if !defined(AG_DEBUG) && !defined(__APPLE__)
 TEST(a_model_or_batch_too_large_for_memory_is_refused)
 {
     assert_command_fails("ulimit -v 1000000;" TRAIN PAIRS "--out m --hidden 4096 --layers 4", 1,

@@ -262,7 +262,7 @@ TEST(a_form_becomes_nodes_with_their_constants_and_attributes)
     ck_assert(g->n_node == 2 && g->n_initializer == 2);
     const Onnx__NodeProto *cast = g->node[0], *outer = g->node[1];
     ck_assert(g_str_equal(cast->op_type, "Cast") && g_str_equal(cast->input[0], "y"));
-    ck_assert_int_eq(cast->attribute[0]->i, ONNX__TENSOR_PROTO__DATA_TYPE__INT64);
+    ck_assert_int_eq(cast->attribute[0]->i, 7); /* ONNX's number for int64 */
     ck_assert_str_eq(outer->input[0], cast->output[0]);
     ck_assert(outer->n_input == 5 && g_str_equal(outer->input[4], "y"));
     ck_assert(g->initializer[0]->int64_data[1] == -5 && g->initializer[1]->float_data[0] == 2.5);

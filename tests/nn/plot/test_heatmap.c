@@ -86,6 +86,7 @@ TEST(without_a_chinese_font_the_error_names_the_package)
         "</pattern></rejectfont></selectfont></fontconfig>";
     ck_assert(g_file_set_contents(in_folder("latin.conf"), settings, -1, NULL));
     g_setenv("FONTCONFIG_FILE", in_folder("latin.conf"), TRUE);
+    g_setenv("PANGOCAIRO_BACKEND", "fc", TRUE); /* on macOS, Pango would ask Core Text instead */
     GError *error = NULL;
     nn_heatmap_panel panel = small_panel(zeros);
     ck_assert(!write_panels(&panel, 1, &error));
