@@ -4,52 +4,24 @@
 #include "nn/text/normalize.h"
 #include "nn/text/rewrite.h"
 
-#include <string.h>
-
 const char *const nn_bleu_tokenizer_names[] = {"13a", "zh", "none", NULL};
 
-/* ([^0-9])([.,])  sets \2 apart */
-static size_t mark_after_non_digit(const nn_rule *rule, const char *text G_GNUC_UNUSED,
-                                   const char *at, GString *output)
-{
-    if (g_ascii_isdigit(*at) || !at[1] || !strchr(rule->characters, at[1]))
-        return 0;
-    g_string_append_c(output, *at);
-    return 1 + nn_append_apart(output, at + 1, 1);
-}
-
-/* ([.,])([^0-9])  sets \1 apart */
-static size_t mark_before_non_digit(const nn_rule *rule, const char *text, const char *at,
-                                    GString *output)
-{
-    if (!at[1] || g_ascii_isdigit(at[1]) || !nn_set_apart(rule, text, at, output))
-        return 0;
-    g_string_append_c(output, at[1]);
-    return 2;
-}
-
-/* ([0-9])(-)  sets \2 apart */
-static size_t dash_after_digit(const nn_rule *rule, const char *text, const char *at,
-                               GString *output)
-{
-    return at > text && g_ascii_isdigit(at[-1]) ? nn_set_apart(rule, text, at, output) : 0;
-}
-
-static const nn_rule MARKUP_RULES[] = {
-    {nn_replace, "<", "<skipped>", ""},
-    {nn_replace, "\n", "-\n", ""},
-    {nn_replace, "&", "&quot;", "\""},
-    {nn_replace, "&", "&amp;", "&"},
-    {nn_replace, "&", "&lt;", "<"},
-    {nn_replace, "&", "&gt;", ">"},
+static nn_rule markup_rules[] = {
+    {"<", "<skipped>", .replacement = ""},
+    {"\n", "-\n", .replacement = ""},
+    {"&", "&quot;", .replacement = "\""},
+    {"&", "&amp;", .replacement = "&"},
+    {"&", "&lt;", .replacement = "<"},
+    {"&", "&gt;", .replacement = ">"},
     {0},
 };
 
-static const nn_rule PUNCTUATION_RULES[] = {
-    {.match = nn_set_apart, .characters = "!\"#$%&()*+/:;<=>?@[\\]^_`{|}~"},
-    {.match = mark_after_non_digit, .characters = ".,"},
-    {.match = mark_before_non_digit, .characters = ".,"},
-    {.match = dash_after_digit, .characters = "-"},
+static nn_rule punctuation_rules[] = {
+    {"!\"#$%&()*+/:;<=>?@[\\]^_`{|}~", "[!-&(-+/:-@\\[-`{-~]", .replacement = " \\0 "},
+    /* A period or comma stays only between two digits. */
+    {".,", "([^0-9])([.,])", .replacement = "\\1 \\2 "},
+    {".,", "([.,])([^0-9])", .replacement = " \\1 \\2"},
+    {"-", "([0-9])-", .replacement = "\\1 - "},
     {0},
 };
 
@@ -73,18 +45,19 @@ static char *prepare_zh(const char *text)
     g_autofree char *trimmed = g_strjoinv(" ", words);
     GString *spaced = g_string_new(NULL);
     for (const char *at = trimmed; *at; at = g_utf8_next_char(at)) {
-        size_t length = g_utf8_next_char(at) - at;
-        if (stands_alone_in_zh(g_utf8_get_char(at)))
-            nn_append_apart(spaced, at, length);
-        else
-            g_string_append_len(spaced, at, length);
+        bool alone = stands_alone_in_zh(g_utf8_get_char(at));
+        if (alone)
+            g_string_append_c(spaced, ' ');
+        g_string_append_len(spaced, at, g_utf8_next_char(at) - at);
+        if (alone)
+            g_string_append_c(spaced, ' ');
     }
     return g_string_free(spaced, FALSE);
 }
 
 static char *prepare_13a(const char *text)
 {
-    g_autofree char *plain = nn_rewrite(text, MARKUP_RULES);
+    g_autofree char *plain = nn_rewrite(text, markup_rules);
     return g_strconcat(" ", plain, " ", NULL);
 }
 
@@ -95,6 +68,6 @@ char **nn_bleu_tokenize(const char *text, nn_bleu_settings settings)
         return nn_split_on_spaces(cased);
     g_autofree char *prepared =
         settings.tokenizer == NN_BLEU_ZH ? prepare_zh(cased) : prepare_13a(cased);
-    g_autofree char *spaced = nn_rewrite(prepared, PUNCTUATION_RULES);
+    g_autofree char *spaced = nn_rewrite(prepared, punctuation_rules);
     return nn_split_on_spaces(spaced);
 }

@@ -2,46 +2,45 @@
 
 #include <string.h>
 
-size_t nn_append_apart(GString *output, const char *token, size_t length)
+static const GRegex *compile_once(nn_rule *rule)
 {
-    g_string_append_c(output, ' ');
-    g_string_append_len(output, token, length);
-    g_string_append_c(output, ' ');
-    return length;
-}
-
-size_t nn_replace(const nn_rule *rule, const char *text G_GNUC_UNUSED, const char *at,
-                  GString *output)
-{
-    if (*at != *rule->from || strncmp(at, rule->from, strlen(rule->from)) != 0)
-        return 0;
-    g_string_append(output, rule->to);
-    return strlen(rule->from);
-}
-
-size_t nn_set_apart(const nn_rule *rule, const char *text G_GNUC_UNUSED, const char *at,
-                    GString *output)
-{
-    return strchr(rule->characters, *at) ? nn_append_apart(output, at, 1) : 0;
-}
-
-char *nn_rewrite(const char *text, const nn_rule *rules)
-{
-    GString *current = g_string_new(text), *next = g_string_sized_new(current->len);
-    for (const nn_rule *rule = rules; rule->match; rule++) {
-        if (!strpbrk(current->str, rule->characters))
-            continue;
-        g_string_truncate(next, 0);
-        for (const char *at = current->str; *at;) {
-            size_t replaced = rule->match(rule, current->str, at, next);
-            if (replaced == 0)
-                g_string_append_c(next, *at);
-            at += MAX(replaced, 1);
-        }
-        GString *previous = current;
-        current = next;
-        next = previous;
+    if (g_once_init_enter(&rule->compiled)) {
+        GRegex *regex =
+            g_regex_new(rule->pattern, G_REGEX_RAW | G_REGEX_DOTALL | G_REGEX_OPTIMIZE, 0, NULL);
+        /* GLib may put off making machine code until the first match, which threads must not race
+         * for. */
+        g_regex_match(regex, "", 0, NULL);
+        g_once_init_leave(&rule->compiled, regex);
     }
-    g_string_free(next, TRUE);
-    return g_string_free(current, FALSE);
+    return rule->compiled;
+}
+
+static gboolean replace_if_agreed(const GMatchInfo *match, GString *output, void *context)
+{
+    const nn_rule *rule = context;
+    const char *text = g_match_info_get_string(match);
+    int start, end;
+    g_match_info_fetch_pos(match, 0, &start, &end);
+    if (rule->only_if(text, start, end)) {
+        g_autofree char *replaced = g_match_info_expand_references(match, rule->replacement, NULL);
+        g_string_append(output, replaced);
+    } else {
+        g_string_append_len(output, text + start, end - start);
+    }
+    return FALSE; /* go on to the next match */
+}
+
+char *nn_rewrite(const char *text, nn_rule *rules)
+{
+    char *current = g_strdup(text);
+    for (nn_rule *rule = rules; rule->pattern; rule++) {
+        if (!strpbrk(current, rule->characters))
+            continue;
+        const GRegex *regex = compile_once(rule);
+        g_autofree char *before = current;
+        current = rule->only_if
+                      ? g_regex_replace_eval(regex, before, -1, 0, 0, replace_if_agreed, rule, NULL)
+                      : g_regex_replace(regex, before, -1, 0, rule->replacement, 0, NULL);
+    }
+    return current;
 }

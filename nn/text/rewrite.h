@@ -1,35 +1,24 @@
-/* Tokenizers such as Treebank and 13a are defined as a list of regular-expression substitutions
- * that put spaces around tokens. Here each is a small function instead: nothing has to be compiled
- * at start-up, and \b, \d and $ mean exactly what they mean in Python. */
+/* Tokenizers such as Treebank and 13a are lists of regular-expression substitutions that put spaces
+ * around tokens. This applies such a list. */
 #ifndef NN_TEXT_REWRITE_H
 #define NN_TEXT_REWRITE_H
 
 #include <glib.h>
+#include <stdbool.h>
 
-typedef struct nn_rule nn_rule;
-
-/* If the rule matches at `at`, a byte of `text`, appends the replacement to `output` and returns
- * how many bytes it replaces. Otherwise returns 0. */
-typedef size_t nn_rule_match(const nn_rule *rule, const char *text, const char *at,
-                             GString *output);
-
-struct nn_rule {
-    nn_rule_match *match;
+/* A pattern matches bytes. Whether a character is a letter, a digit or a space is for `only_if` to
+ * say: GRegex has Unicode tables of its own, which differ from those of the rest of GLib. */
+typedef struct {
     const char *characters; /* every match holds one of them, so most texts skip most rules */
-    const char *from, *to;  /* for rules that take them */
-};
+    const char *pattern;
+    const char *replacement; /* \0 is the match, and \1 its first group */
+    /* If given, a match from text[start] up to text[end] is replaced only if this agrees. */
+    bool (*only_if)(const char *text, int start, int end);
+    GRegex *compiled; /* at the rule's first use */
+} nn_rule;
 
-/* Replaces `from` by `to`. */
-nn_rule_match nn_replace;
-
-/* Puts spaces around each of `characters`. */
-nn_rule_match nn_set_apart;
-
-/* Appends `length` bytes with a space on either side, and returns `length`. */
-size_t nn_append_apart(GString *output, const char *token, size_t length);
-
-/* Applies each rule in turn, from left to right and without overlap, as re.sub does. `rules` ends
- * with {0}. Free the result with g_free. */
-char *nn_rewrite(const char *text, const nn_rule *rules);
+/* Applies each rule in turn, from left to right and without overlap, as Python's re.sub does.
+ * `rules` ends with {0}. Free the result with g_free. */
+char *nn_rewrite(const char *text, nn_rule *rules);
 
 #endif

@@ -1,187 +1,88 @@
-/* The Penn Treebank tokenizer. Above each rule stands the substitution that it performs. */
+/* The Penn Treebank tokenizer. The rules and their order are those of NLTK. */
 #include "nn/text/normalize.h"
 #include "nn/text/rewrite.h"
 #include "nn/text/tokenizer.h"
 
 #include <string.h>
 
-/* Single words that the Treebank writes as two tokens. */
-static const struct {
-    const char *first, *second;
-} FUSED_WORDS[] = {{"can", "not"}, {"d", "'ye"},  {"gim", "me"},  {"gon", "na"},
-                   {"got", "ta"},  {"lem", "me"}, {"more", "'n"}, {"wan", "na"}};
-
-static const char *const SHORT_CLITICS[] = {"'s", "'S", "'m", "'M", "'d", "'D", "'", NULL};
-static const char *const LONG_CLITICS[] = {"'ll", "'LL", "'re", "'RE", "'ve",
-                                           "'VE", "n't", "N'T", NULL};
-
-/* The length of `word` if the text at `at` starts with it in any case, otherwise 0. */
-static size_t match_any_case(const char *at, const char *word)
-{
-    if (g_ascii_tolower(*at) != *word)
-        return 0;
-    return g_ascii_strncasecmp(at, word, strlen(word)) == 0 ? strlen(word) : 0;
-}
-
-/* \w */
 static bool is_word_character(const char *at)
 {
     return *at == '_' || g_unichar_isalnum(g_utf8_get_char(at));
 }
 
-/* ^"  becomes  `` */
-static size_t first_quote(const nn_rule *rule, const char *text, const char *at, GString *output)
+static bool is_whole_word(const char *text, int start, int end)
 {
-    return at == text ? nn_replace(rule, text, at, output) : 0;
+    return !is_word_character(g_utf8_prev_char(text + start)) && !is_word_character(text + end);
 }
 
-/* ([ (\[{<])("|'')  becomes  \1 `` */
-static size_t opening_quote(const nn_rule *rule G_GNUC_UNUSED, const char *text G_GNUC_UNUSED,
-                            const char *at, GString *output)
+static bool is_word_before_space(const char *text, int start, int end)
 {
-    size_t quote = at[1] == '"' ? 1 : at[1] == '\'' && at[2] == '\'' ? 2 : 0;
-    if (!quote || !strchr(" ([{<", *at))
-        return 0;
-    g_string_append_c(output, *at);
-    nn_append_apart(output, "``", 2);
-    return 1 + quote;
+    return is_whole_word(text, start, end) && nn_is_space(g_utf8_get_char(text + end));
 }
 
-/* ([:,])(\D)  sets \1 apart, so 3,000 and 10:30 stay whole */
-static size_t inner_comma(const nn_rule *rule, const char *text, const char *at, GString *output)
+static bool has_no_digit_second(const char *text, int start, int end G_GNUC_UNUSED)
 {
-    if (!strchr(rule->characters, *at) || !at[1] || g_unichar_isdigit(g_utf8_get_char(at + 1)))
-        return 0;
-    nn_set_apart(rule, text, at, output);
-    g_string_append_c(output, at[1]);
-    return 2;
+    return !g_unichar_isdigit(g_utf8_get_char(text + start + 1));
 }
 
-/* [:,]$  is set apart */
-static size_t last_comma(const nn_rule *rule, const char *text, const char *at, GString *output)
+static bool ends_text(const char *text, int start G_GNUC_UNUSED, int end)
 {
-    return at[1] ? 0 : nn_set_apart(rule, text, at, output);
+    const char *rest = text + end;
+    while (nn_is_space(g_utf8_get_char(rest)))
+        rest = g_utf8_next_char(rest);
+    return !*rest;
 }
 
-/* ([^.])(\.[\])}>"']*)\s*$  sets \2 apart. Any earlier period may belong to an abbreviation. */
-static size_t last_period(const nn_rule *rule G_GNUC_UNUSED, const char *text, const char *at,
-                          GString *output)
-{
-    if (*at != '.' || at == text || at[-1] == '.')
-        return 0;
-    size_t length = 1 + strspn(at + 1, "])}>\"'");
-    const char *end = at + length;
-    while (nn_is_space(g_utf8_get_char(end)))
-        end = g_utf8_next_char(end);
-    if (*end)
-        return 0;
-    nn_append_apart(output, at, length);
-    return end - at;
-}
-
-/* ([^'])(') followed by a space  sets \2 apart */
-static size_t closing_apostrophe(const nn_rule *rule G_GNUC_UNUSED, const char *text G_GNUC_UNUSED,
-                                 const char *at, GString *output)
-{
-    if (at[0] == '\'' || at[1] != '\'' || at[2] != ' ')
-        return 0;
-    g_string_append_c(output, *at);
-    return 1 + nn_append_apart(output, "'", 1) + 1;
-}
-
-/* ([^' ])(clitic) followed by a space  sets \2 apart */
-static size_t clitic(const char *const *clitics, const char *at, GString *output)
-{
-    if (*at == '\'' || *at == ' ')
-        return 0;
-    for (; *clitics; clitics++) {
-        if (at[1] != **clitics)
-            continue;
-        size_t length = strlen(*clitics);
-        if (strncmp(at + 1, *clitics, length) == 0 && at[1 + length] == ' ') {
-            g_string_append_c(output, *at);
-            return 1 + nn_append_apart(output, *clitics, length) + 1;
-        }
-    }
-    return 0;
-}
-
-static size_t short_clitic(const nn_rule *rule G_GNUC_UNUSED, const char *text G_GNUC_UNUSED,
-                           const char *at, GString *output)
-{
-    return clitic(SHORT_CLITICS, at, output);
-}
-
-static size_t long_clitic(const nn_rule *rule G_GNUC_UNUSED, const char *text G_GNUC_UNUSED,
-                          const char *at, GString *output)
-{
-    return clitic(LONG_CLITICS, at, output);
-}
-
-/* (?i)(first)(second)\b  sets both apart */
-static size_t split_word(const char *first, const char *second, const char *at, GString *output)
-{
-    size_t head = match_any_case(at, first), tail = head ? match_any_case(at + head, second) : 0;
-    if (!tail || is_word_character(at + head + tail))
-        return 0;
-    nn_append_apart(output, at, head);
-    return head + nn_append_apart(output, at + head, tail);
-}
-
-/* \b(can)(not)\b and the like. Only "wanna" must be followed by white space. */
-static size_t fused_word(const nn_rule *rule, const char *text, const char *at, GString *output)
-{
-    if (!strchr(rule->characters, *at) || (at > text && is_word_character(g_utf8_prev_char(at))))
-        return 0;
-    size_t wanna = match_any_case(at, "wanna"), length = 0;
-    if (wanna && !nn_is_space(g_utf8_get_char(at + wanna)))
-        return 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(FUSED_WORDS) && !length; i++)
-        length = split_word(FUSED_WORDS[i].first, FUSED_WORDS[i].second, at, output);
-    return length;
-}
-
-/* ('t)(is)\b or ('t)(was)\b after a space  sets both apart */
-static size_t archaic_it(const nn_rule *rule, const char *text, const char *at, GString *output)
-{
-    return at > text && at[-1] == ' ' ? split_word("'t", rule->from, at, output) : 0;
-}
-
-static const nn_rule PUNCTUATION_RULES[] = {
-    {first_quote, "\"", "\"", "``"},
-    {nn_replace, "`", "``", " `` "},
-    {.match = opening_quote, .characters = "\"'"},
-    {.match = inner_comma, .characters = ":,"},
-    {.match = last_comma, .characters = ":,"},
-    {nn_replace, ".", "...", " ... "},
-    {.match = nn_set_apart, .characters = ";@#$%&"},
-    {.match = last_period, .characters = "."},
-    {.match = nn_set_apart, .characters = "?!"},
-    {.match = closing_apostrophe, .characters = "'"},
-    {.match = nn_set_apart, .characters = "[](){}<>"},
-    {nn_replace, "-", "--", " -- "},
+static nn_rule punctuation_rules[] = {
+    {"\"", "^\"", .replacement = "``"},
+    {"`", "``", .replacement = " `` "},
+    {"\"'", "([ (\\[{<])(\"|'')", .replacement = "\\1 `` "},
+    /* 3,000 and 10:30 stay whole. */
+    {":,", "([:,])(.)", .replacement = " \\1 \\2", .only_if = has_no_digit_second},
+    {":,", "[:,]\\z", .replacement = " \\0 "},
+    {".", "\\.\\.\\.", .replacement = " ... "},
+    {";@#$%&", "[;@#$%&]", .replacement = " \\0 "},
+    /* Any period before the last may belong to an abbreviation. */
+    {".", "(?<=[^.])\\.[\\])}>\"']*", .replacement = " \\0 ", .only_if = ends_text},
+    {"?!", "[?!]", .replacement = " \\0 "},
+    {"'", "([^'])' ", .replacement = "\\1 ' "},
+    {"[](){}<>", "[\\][(){}<>]", .replacement = " \\0 "},
+    {"-", "--", .replacement = " -- "},
     {0},
 };
 
-/* These see the text with a space at either end. */
-static const nn_rule WORD_RULES[] = {
-    {nn_replace, "'", "''", " '' "},
-    {nn_replace, "\"", "\"", " '' "},
-    {.match = short_clitic, .characters = "'"},
-    {.match = long_clitic, .characters = "'"},
-    {.match = fused_word, .characters = "cdglmwCDGLMW"},
-    {.match = archaic_it, .characters = "'", .from = "is"},
-    {.match = archaic_it, .characters = "'", .from = "was"},
+/* These see the text with a space at either end. (?i) ignores case, and within (?|...) each choice
+ * numbers its groups from 1. */
+static nn_rule word_rules[] = {
+    {"'\"", "''|\"", .replacement = " '' "},
+    {"'", "([^' ])('[sSmMdD]|') ", .replacement = "\\1 \\2 "},
+    {"'", "([^' ])('ll|'LL|'re|'RE|'ve|'VE|n't|N'T) ", .replacement = "\\1 \\2 "},
+    {"cdglmCDGLM", "(?i)(?|(can)(not)|(d)('ye)|(gim)(me)|(gon)(na)|(got)(ta)|(lem)(me)|(more)('n))",
+     .replacement = " \\1 \\2 ", .only_if = is_whole_word},
+    {"wW", "(?i)(wan)(na)", .replacement = " \\1 \\2 ", .only_if = is_word_before_space},
+    {"'", "(?i)(?<= )('t)(is)", .replacement = " \\1 \\2 ", .only_if = is_whole_word},
+    {"'", "(?i)(?<= )('t)(was)", .replacement = " \\1 \\2 ", .only_if = is_whole_word},
     {0},
 };
 
 static char **split(const nn_tokenizer *tokenizer G_GNUC_UNUSED, const char *text)
 {
-    g_autofree char *punctuated = nn_rewrite(text, PUNCTUATION_RULES);
+    g_autofree char *punctuated = nn_rewrite(text, punctuation_rules);
     g_autofree char *padded = g_strconcat(" ", punctuated, " ", NULL);
-    g_autofree char *spaced = nn_rewrite(padded, WORD_RULES);
+    g_autofree char *spaced = nn_rewrite(padded, word_rules);
     return nn_split_on_spaces(spaced);
 }
+
+/* Joining undoes the rules. */
+
+/* Single words that the Treebank writes as two tokens. */
+static const struct {
+    const char *first, *second;
+} FUSED_WORDS[] = {{"can", "not"}, {"d", "'ye"},   {"gim", "me"}, {"gon", "na"}, {"got", "ta"},
+                   {"lem", "me"},  {"more", "'n"}, {"wan", "na"}, {"'t", "is"},  {"'t", "was"}};
+
+static const char *const CLITICS[] = {"'s",  "'S",  "'m",  "'M",  "'d",  "'D",  "'",   "'ll",
+                                      "'LL", "'re", "'RE", "'ve", "'VE", "n't", "N'T", NULL};
 
 static bool same_in_any_case(const char *token, const char *word)
 {
@@ -199,9 +100,7 @@ static bool were_one_word(const char *left, const char *right)
         if (same_in_any_case(left, FUSED_WORDS[i].first) &&
             same_in_any_case(right, FUSED_WORDS[i].second))
             return true;
-    if (same_in_any_case(left, "'t"))
-        return same_in_any_case(right, "is") || same_in_any_case(right, "was");
-    return g_strv_contains(SHORT_CLITICS, right) || g_strv_contains(LONG_CLITICS, right);
+    return !same_in_any_case(left, "'t") && g_strv_contains(CLITICS, right);
 }
 
 static bool needs_space(const char *left, const char *right)
