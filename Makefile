@@ -94,7 +94,7 @@ objects = $(patsubst %.c,$(OUT)/obj/%.o,$(1))
 
 # The core needs only a compiler; the rest needs the packages.
 CORE_FOLDERS := autograd nn/layers nn/battery nn/optim nn/models
-KINDS := nn/layers/registry.c $(call find,nn/layers/cells nn/layers/scores,*.c)
+KINDS := autograd/accelerator.c autograd/fast/accelerator.c nn/layers/registry.c $(call find,nn/layers/cells nn/layers/scores,*.c)
 CORE := $(OUT)/libgradus-core.a
 REST := $(OUT)/libgradus.a
 CORE_OBJECTS := $(call objects,$(filter-out $(KINDS),$(call find,$(CORE_FOLDERS),*.c))) $(OUT)/obj/kinds.o

@@ -8,9 +8,10 @@
 #include "autograd/fast/parallel.h"
 #include "autograd/observer.h"
 #include "autograd/ops/ops.h"
+#include "autograd/parameter.h"
 #include "autograd/random.h"
 #include "autograd/scope.h"
+#include "autograd/stand_ins.h"
 #include "autograd/tape.h"
-#include "autograd/tensor.h"
 
 #endif

@@ -9,11 +9,7 @@
 void ag_backward(ag_tensor *loss);
 
 /* The same for parameters, faster and in less memory: the gradient of an intermediate is dropped
- * as soon as it has been passed on. */
+ * as soon as it has been passed on. It is ag_backward with the context's `lean` switched on. */
 void ag_backward_lean(ag_tensor *loss);
-
-/* For an op's backward, whose last input is a parameter. If this returns true, leave out that
- * parameter's gradient: at the end, the op's backward_deferred gets all such uses of it at once. */
-bool ag_defer(ag_tensor *y);
 
 #endif

@@ -23,10 +23,11 @@ struct ag_block {
     size_t size;
 };
 
-_Noreturn static void out_of_memory(size_t bytes)
+void ag_out_of_memory(size_t bytes)
 {
     fprintf(stderr,
-            "gradus: out of memory (%zu MB more were needed): use a smaller model or batch\n",
+            "gradus: out of memory (%zu MB more were needed): use a smaller model or batch. In a "
+            "loop of your own, call ag_tape_reset at the start of each step\n",
             (bytes >> 20) + 1);
     exit(EXIT_FAILURE);
 }
@@ -35,18 +36,29 @@ void *ag_allocate(size_t bytes)
 {
     void *memory = calloc(1, bytes ? bytes : 1);
     if (!memory)
-        out_of_memory(bytes);
+        ag_out_of_memory(bytes);
     return memory;
+}
+
+void *ag_pages_map(void *place, size_t bytes, bool writable)
+{
+    void *pages =
+        mmap(place, bytes, PROT_READ | (writable ? PROT_WRITE : 0),
+             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (place ? MAP_FIXED : 0), -1, 0);
+    if (pages == MAP_FAILED)
+        return NULL;
+#ifdef MADV_HUGEPAGE
+    if (writable)
+        madvise(pages, bytes, MADV_HUGEPAGE); /* fewer page faults and address translations */
+#endif
+    return pages;
 }
 
 void *ag_pages_new(size_t bytes)
 {
-    void *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pages == MAP_FAILED)
-        out_of_memory(bytes);
-#ifdef MADV_HUGEPAGE
-    madvise(pages, bytes, MADV_HUGEPAGE); /* fewer page faults and address translations */
-#endif
+    void *pages = ag_pages_map(NULL, bytes, true);
+    if (!pages)
+        ag_out_of_memory(bytes);
     return pages;
 }
 
@@ -103,7 +115,7 @@ void ag_arenas_free(void)
         ag_arena *arena = arenas;
         arenas = arena->next;
         free_blocks(arena->first);
-        *arena = (ag_arena){0};
+        *arena = (ag_arena){.resets = arena->resets};
     }
 }
 
@@ -149,4 +161,16 @@ void ag_arena_reset(ag_arena *arena)
 {
     arena->current = NULL;
     arena->used = 0;
+    arena->resets++;
+}
+
+ag_arena *ag_scratch_arena(void)
+{
+    static _Thread_local ag_arena scratch;
+    return &scratch;
+}
+
+void *ag_scratch(size_t bytes)
+{
+    return ag_arena_take(ag_scratch_arena(), bytes);
 }

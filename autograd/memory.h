@@ -2,14 +2,25 @@
 #ifndef AUTOGRAD_MEMORY_H
 #define AUTOGRAD_MEMORY_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Zeroed bytes, to be given back with free. */
 void *ag_allocate(size_t bytes);
 
+/* Uninitialized memory that lives as long as the tape's tensors. */
+void *ag_scratch(size_t bytes);
+
+/* ---- For the engine ---- */
+
+__attribute__((noreturn)) void ag_out_of_memory(size_t bytes);
+
 /* Zeroed pages for a large array. They cost nothing until they are touched. */
 void *ag_pages_new(size_t bytes);
 void ag_pages_free(void *pages, size_t bytes);
+
+/* The same in the stead of the pages at `place`, or anywhere if that is NULL. NULL on failure. */
+void *ag_pages_map(void *place, size_t bytes, bool writable);
 
 /* Calls `cleanup` when this thread ends, unless the whole program does. */
 void ag_at_thread_exit(void (*cleanup)(void));
@@ -18,9 +29,12 @@ void ag_at_thread_exit(void (*cleanup)(void));
  * _Thread_local variable, and keeps its blocks until the thread ends. */
 typedef struct ag_arena {
     struct ag_block *first, *current;
-    size_t used;           /* bytes of the current block */
+    size_t used; /* bytes of the current block */
+    unsigned long resets;
     struct ag_arena *next; /* of this thread */
 } ag_arena;
+
+ag_arena *ag_scratch_arena(void);
 
 void *ag_arena_take(ag_arena *arena, size_t bytes);
 

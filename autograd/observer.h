@@ -16,7 +16,8 @@ typedef struct ag_observer {
 void ag_add_observer(ag_observer *observer);
 void ag_remove_observer(ag_observer *observer);
 
-/* For the tape and for backward. */
+/* ---- For the engine ---- */
+
 bool ag_is_observed(void);
 bool ag_gradients_are_observed(void);
 void ag_notify_before(ag_tensor *y, ag_pass pass);

@@ -2,26 +2,31 @@
 
 #include <math.h>
 
+#include "autograd/context.h"
+#include "autograd/parameter.h"
 #include "autograd/scope.h"
 
-static _Thread_local uint64_t current_seed, current_step;
 static _Thread_local uint64_t period; /* changes when the scopes' counts of draws must restart */
 
 void ag_seed(uint64_t seed)
 {
-    current_seed = seed;
+    ag_context context = ag_get_context();
+    context.seed = seed;
+    ag_set_context(context);
     ag_set_step(0);
 }
 
 void ag_set_step(uint64_t step)
 {
-    current_step = step;
+    ag_context context = ag_get_context();
+    context.step = step;
+    ag_set_context(context);
     period++;
 }
 
 uint64_t ag_get_step(void)
 {
-    return current_step;
+    return ag_get_context().step;
 }
 
 /* SplitMix64 (Steele, Lea and Flood, 2014). */
@@ -40,8 +45,8 @@ ag_random ag_random_new(void)
         scope->draws_period = period;
         scope->draws = 0;
     }
-    const uint64_t key[] = {current_step, scope->hash, scope->draws++};
-    ag_random random = {current_seed};
+    const uint64_t key[] = {ag_get_step(), scope->hash, scope->draws++};
+    ag_random random = {ag_get_context().seed};
     for (int i = 0; i < 3; i++)
         random.state = ag_random_bits(&random) ^ key[i];
     return (ag_random){ag_random_bits(&random)};
@@ -66,18 +71,21 @@ void ag_random_shuffle(ag_random *random, int *items, int count)
     }
 }
 
-static size_t dense_count(const ag_tensor *x)
+/* Returns the number of elements. */
+static size_t prepare_to_fill(ag_tensor *x)
 {
     ag_require_alive("fill", x);
     if (!ag_is_dense(x))
         ag_fail("fill: the tensor is a view with gaps; fill its base");
+    if (ag_is_parameter(x->base))
+        ag_parameter_changed(x->base);
     return ag_count(x);
 }
 
 ag_tensor *ag_fill_uniform(ag_tensor *x, double bound)
 {
     ag_random random = ag_random_new();
-    for (size_t i = 0, count = dense_count(x); i < count; i++)
+    for (size_t i = 0, count = prepare_to_fill(x); i < count; i++)
         x->data[i] = (2 * ag_random_uniform(&random) - 1) * bound;
     return x;
 }
@@ -86,7 +94,7 @@ ag_tensor *ag_fill_uniform(ag_tensor *x, double bound)
 ag_tensor *ag_fill_normal(ag_tensor *x, double deviation)
 {
     ag_random random = ag_random_new();
-    for (size_t i = 0, count = dense_count(x); i < count; i++) {
+    for (size_t i = 0, count = prepare_to_fill(x); i < count; i++) {
         double radius = sqrt(-2 * log(1 - ag_random_uniform(&random)));
         x->data[i] = deviation * radius * cos(2 * M_PI * ag_random_uniform(&random));
     }

@@ -12,7 +12,7 @@
 #include <sanitizer/common_interface_defs.h>
 #endif
 
-enum { BUCKETS = 1021 };
+enum { BUCKETS = 1021, MOST_DEPTH = 200 };
 
 /* Scopes outlive their thread, as the parameters that it made do. Another thread then takes them.
  */
@@ -82,6 +82,12 @@ static void enter(const char *name, int step)
         if (current->hash == hash)
             return;
 
+    current = parent;
+    if (parent->depth == MOST_DEPTH)
+        ag_fail("ag_enter has been called %d times without ag_leave, last for \"%s\": each needs "
+                "its ag_leave",
+                MOST_DEPTH, name);
+
     char numbered[24];
     if (step >= 0) {
         snprintf(numbered, sizeof numbered, "step %d", step);
@@ -94,6 +100,7 @@ static void enter(const char *name, int step)
                           .layer = step >= 0 ? parent->layer : ag_join_path(parent->layer, name),
                           .step = step >= 0 ? step : parent->step,
                           .parent = parent,
+                          .depth = parent->depth + 1,
                           .hash = hash,
                           .same_bucket = *bucket};
     *bucket = current;
@@ -125,7 +132,7 @@ void ag_fail(const char *format, ...)
     vfprintf(stderr, format, arguments);
     va_end(arguments);
     if (*ag_current_scope()->path)
-        fprintf(stderr, "\n  in %s", current->path);
+        fprintf(stderr, "\n  in %.200s", current->path);
 #ifdef AG_DEBUG
     fputs("\n", stderr);
     __sanitizer_print_stack_trace();

@@ -13,6 +13,7 @@ typedef struct ag_scope {
     struct ag_scope *parent;
 
     /* The engine's own. */
+    int depth;
     uint64_t hash, draws, draws_period;
     struct ag_scope *same_bucket;
 } ag_scope;
@@ -22,13 +23,15 @@ void ag_enter(const char *name);
 void ag_enter_step(int step);
 void ag_leave(void);
 
+/* Reports a programming error with the layer path, and a stack trace in a DEBUG=1 build. */
+__attribute__((noreturn, format(printf, 1, 2))) void ag_fail(const char *format, ...);
+
+/* ---- For the engine ---- */
+
 /* There is one scope for each path on a thread, and it lives as long as the program. */
 ag_scope *ag_current_scope(void);
 
 /* "parent/name", to be freed by the caller. */
 char *ag_join_path(const char *parent, const char *name);
-
-/* Reports a programming error with the layer path, and a stack trace in a DEBUG=1 build. */
-__attribute__((noreturn, format(printf, 1, 2))) void ag_fail(const char *format, ...);
 
 #endif

@@ -2,18 +2,9 @@
 #ifndef AUTOGRAD_TAPE_H
 #define AUTOGRAD_TAPE_H
 
+#include "autograd/context.h"
 #include "autograd/memory.h"
 #include "autograd/tensor.h"
-
-typedef enum {
-    AG_TRAIN,    /* gradients and dropout; the default */
-    AG_EVALUATE, /* gradients, no dropout */
-    AG_NO_GRAD   /* neither */
-} ag_mode;
-
-/* Returns the mode that was in force, for putting back. */
-ag_mode ag_set_mode(ag_mode mode);
-ag_mode ag_get_mode(void);
 
 /* Tensors to start from, copied from `values` (zeros if NULL). A variable gets a gradient. */
 ag_tensor *ag_constant(ag_shape shape, const ag_real *values);
@@ -34,8 +25,8 @@ ag_tensor *ag_apply(const ag_op *op, ag_shape shape, int input_count, ag_tensor 
  * the view's shape, strides and data, which start out as x's; it has no backward. */
 ag_tensor *ag_apply_view(const ag_op *op, ag_tensor *x, ag_shape shape, ag_attributes attributes);
 
-/* Uninitialized memory that lives as long as the tape's tensors. */
-void *ag_scratch(size_t bytes);
+/* x itself if its elements lie in order without gaps, and otherwise a copy in which they do. */
+ag_tensor *ag_dense(ag_tensor *x);
 
 /* Ends a step: every tensor but the parameters is gone, and its memory is ready for the next. */
 void ag_tape_reset(void);
@@ -44,11 +35,12 @@ void ag_tape_reset(void);
 void ag_tape_release(void);
 
 /* For a long loop, such as a search: ag_tape_rewind drops the tensors made since the mark, except
- * those in keep[], which are replaced by constant copies. Entries may be NULL. */
+ * those in keep[], which are replaced by constant copies. Entries may be NULL. Older tensors keep
+ * their gradients, unless a backward since the mark has replaced those. */
 typedef struct {
     ag_tensor *last;
     ag_arena arena;
-    unsigned long resets;
+    unsigned long backward_passes;
 } ag_mark;
 ag_mark ag_tape_mark(void);
 void ag_tape_rewind(ag_mark mark, ag_tensor *keep[], int keep_count);
@@ -57,12 +49,13 @@ void ag_tape_rewind(ag_mark mark, ag_tensor *keep[], int keep_count);
 ag_tensor *ag_tape_first(void);
 ag_tensor *ag_tape_last(void);
 
-/* Brackets a loop that reuses weights and does not write to them. Inside, products pack each weight
- * once, and backward gathers its gradient in one large product. Loops nest. */
-void ag_loop_begin(void);
-void ag_loop_end(void);
+/* ---- For the engine ---- */
 
-/* A number for the outermost loop in progress, never used twice; 0 outside loops. */
-unsigned long ag_current_loop(void);
+/* Puts a tensor without numbers on the tape. */
+ag_tensor *ag_record(const ag_op *op, ag_shape shape, int input_count, ag_tensor *const inputs[],
+                     ag_attributes attributes);
+
+/* Drops the tensors after this one; all of them for NULL. */
+void ag_tape_drop_after(ag_tensor *survivor);
 
 #endif

@@ -1,41 +1,12 @@
 #include "autograd/tensor.h"
 
 #include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "autograd/fast/int8.h"
-#include "autograd/fast/weights.h"
-#include "autograd/memory.h"
 #include "autograd/scope.h"
-#include "autograd/tape.h"
-
-size_t ag_shape_count(ag_shape shape)
-{
-    size_t count = 1;
-    for (int axis = 0; axis < shape.rank; axis++)
-        count *= shape.size[axis];
-    return count;
-}
-
-bool ag_shape_equal(ag_shape a, ag_shape b)
-{
-    return a.rank == b.rank && memcmp(a.size, b.size, a.rank * sizeof(int)) == 0;
-}
-
-ag_text ag_shape_text(ag_shape shape)
-{
-    ag_text result = {"["};
-    char *end = result.text + 1;
-    for (int axis = 0; axis < shape.rank; axis++)
-        end += snprintf(end, 14, axis ? ", %d" : "%d", shape.size[axis]);
-    *end = ']';
-    return result;
-}
 
 size_t ag_count(const ag_tensor *x)
 {
+    ag_require_alive("count", x);
     return ag_shape_count(x->shape);
 }
 
@@ -103,44 +74,13 @@ ag_real ag_gradient(const ag_tensor *x, size_t index)
 
 void ag_require_alive(const char *op, const ag_tensor *x)
 {
+    const char *advice = "before the tape was reset, and is gone. Only parameters outlive a step: "
+                         "copy out the numbers that you need";
     if (!x)
         ag_fail("%s: the tensor is NULL", op);
-    if (x->expired)
-        ag_fail("%s: the tensor %s was made by %s before the tape was reset, and is gone. Only "
-                "parameters outlive a step: copy out the numbers that you need",
-                op, ag_shape_text(x->shape).text, x->op->name);
-}
-
-ag_tensor *ag_parameter(const char *name, ag_shape shape)
-{
-    ag_tensor *parameter = ag_allocate(sizeof *parameter);
-    ag_set_dense_shape(parameter, shape);
-    parameter->data = ag_pages_new(ag_count(parameter) * sizeof(ag_real));
-    parameter->grad = ag_pages_new(ag_count(parameter) * sizeof(ag_real));
-    parameter->needs_grad = true;
-    parameter->base = parameter;
-    parameter->scope = ag_current_scope();
-    parameter->name = ag_join_path(parameter->scope->path, name);
-    return parameter;
-}
-
-void ag_freeze(ag_tensor *parameter, bool frozen)
-{
-    ag_forget_packed(parameter);
-    if (frozen && !parameter->frozen && parameter->scales) /* it may have been written to */
-        ag_quantize(parameter, parameter->scale_axis);
-    parameter->frozen = frozen;
-    parameter->needs_grad = !frozen;
-}
-
-void ag_parameter_free(ag_tensor *parameter)
-{
-    for (ag_tensor *view = ag_tape_first(); view; view = view->next)
-        view->needs_grad &= view->base != parameter; /* so that backward never looks at it */
-    ag_forget_packed(parameter);
-    free(parameter->scales);
-    ag_pages_free(parameter->data, ag_count(parameter) * sizeof(ag_real));
-    ag_pages_free(parameter->grad, ag_count(parameter) * sizeof(ag_real));
-    free((char *)parameter->name);
-    free(parameter);
+    if (!x->alive && x->op)
+        ag_fail("%s: the tensor %s was made by %s %s", op, ag_shape_text(x->shape).text,
+                x->op->name, advice);
+    if (!x->alive) /* so long ago that nothing of it is left */
+        ag_fail("%s: the tensor was made %s", op, advice);
 }

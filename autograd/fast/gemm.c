@@ -5,32 +5,6 @@
 #include "autograd/fast/onednn.h"
 #include "autograd/fast/parallel.h"
 #include "autograd/fast/tiles.h"
-#include "autograd/observer.h"
-
-static _Thread_local ag_precision current_precision;
-static _Thread_local bool optimizations_off;
-
-ag_precision ag_set_precision(ag_precision precision)
-{
-    ag_precision previous = current_precision;
-    current_precision = precision;
-    return previous;
-}
-
-void ag_set_optimizations(bool on)
-{
-    optimizations_off = !on;
-}
-
-bool ag_get_optimizations(void)
-{
-    return !optimizations_off;
-}
-
-bool ag_has_default_settings(void)
-{
-    return current_precision == AG_F32 && !optimizations_off && !ag_is_observed();
-}
 
 /* c[i][j] += Σ_k a[i][k] b[k][j]. The two branches differ only in the order of their loops: the
  * innermost one should walk along memory, so that it becomes vector instructions. */
@@ -60,7 +34,7 @@ AG_VECTORIZED static void multiply_rows(void *job, int begin, int end)
     }
 }
 
-void ag_gemm_plain(ag_product product)
+void ag_gemm_loops(ag_product product)
 {
     size_t row_cost = (size_t)product.b.rows * product.b.columns;
     ag_parallel(product.c.rows, row_cost, multiply_rows, &product);
@@ -70,11 +44,11 @@ void ag_gemm_plain(ag_product product)
 static bool through_library(ag_product p)
 {
     const size_t size = (size_t)p.c.rows * p.b.rows * p.b.columns;
-    if (optimizations_off || size < 4096 || p.c.columns == 1 || p.a.columns == 1)
+    if (size < 4096 || p.c.columns == 1 || p.a.columns == 1)
         return false;
     /* Packing b pays if many rows will meet it, in this product or in later ones. */
     bool worth_packing = p.weight || (p.c.rows >= 8 && size >= 1 << 18);
-    bool bf16 = current_precision == AG_BF16 && ag_has_fast_bf16();
+    bool bf16 = ag_get_context().precision == AG_BF16 && ag_has_fast_bf16();
     return (worth_packing && ag_gemm_tiled(p, bf16 ? AG_FORMAT_BF16 : AG_FORMAT_F32)) ||
            ((p.c.rows > 1 || p.weight) && ag_onednn_sgemm(p));
 }
@@ -82,8 +56,12 @@ static bool through_library(ag_product p)
 void ag_gemm(ag_product product)
 {
     if (ag_is_int8_product(product)) {
-        if (optimizations_off || !ag_gemm_tiled(product, AG_FORMAT_INT8))
+        if (!ag_get_optimizations() || !ag_gemm_tiled(product, AG_FORMAT_INT8))
             ag_gemm_int8_plain(product);
+        return;
+    }
+    if (!ag_get_optimizations()) {
+        ag_gemm_plain(product);
         return;
     }
     /* (a b)ᵀ = bᵀ aᵀ: turn the product if the rows of c, or of a one-column a, are scattered. */
@@ -91,5 +69,5 @@ void ag_gemm(ag_product product)
         product = (ag_product){ag_matrix_transpose(product.b), ag_matrix_transpose(product.a),
                                ag_matrix_transpose(product.c), product.accumulate, NULL};
     if (!through_library(product))
-        ag_gemm_plain(product);
+        ag_gemm_loops(product);
 }

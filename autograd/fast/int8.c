@@ -7,6 +7,7 @@
 #include "autograd/fast/onednn.h"
 #include "autograd/fast/parallel.h"
 #include "autograd/fast/weights.h"
+#include "autograd/parameter.h"
 #include "autograd/scope.h"
 #include "autograd/tape.h"
 
@@ -31,11 +32,18 @@ AG_INLINE ag_real scale_for(const ag_real *x, int count, ptrdiff_t stride, int l
 
 void ag_set_scales(ag_tensor *parameter, int axis, ag_real *scales)
 {
-    free(parameter->scales);
-    parameter->scales = NULL;
-    ag_freeze(parameter, true);
-    parameter->scales = scales;
-    parameter->scale_axis = axis;
+    ag_parameter_changed(parameter);
+    ag_set_read_only(parameter, true);
+    *ag_fast_of(parameter) = (struct ag_fast){.scales = scales, .scale_axis = axis};
+}
+
+const ag_real *ag_int8_scales(const ag_tensor *parameter, int *axis)
+{
+    if (!ag_is_read_only(parameter) || !parameter->fast)
+        return NULL;
+    if (axis)
+        *axis = parameter->fast->scale_axis;
+    return parameter->fast->scales;
 }
 
 void ag_quantize(ag_tensor *parameter, int axis)
@@ -89,10 +97,10 @@ int ag_int8_axis(const ag_tensor *parameter)
 bool ag_is_int8_product(ag_product product)
 {
     const ag_tensor *weight = product.weight;
-    return weight && weight->scales && weight->frozen && !product.accumulate &&
-           product.b.data == weight->data &&
-           product.b.columns == ag_size(weight, weight->scale_axis) &&
-           product.b.column_stride == weight->stride[weight->scale_axis];
+    int axis = 0;
+    return weight && ag_int8_scales(weight, &axis) && !product.accumulate &&
+           product.b.data == weight->data && product.b.columns == ag_size(weight, axis) &&
+           product.b.column_stride == weight->stride[axis];
 }
 
 /* The processor multiplies unsigned bytes by signed ones, so activations are shifted up. Without
@@ -128,6 +136,6 @@ void ag_gemm_int8_plain(ag_product product)
                 scale * rint(a.data[i * a.row_stride + k * a.column_stride] / scale);
     }
     product.a = (ag_matrix){rounded, a.rows, a.columns, a.columns, 1};
-    ag_gemm_plain(product);
+    ag_gemm_loops(product);
     free(rounded);
 }

@@ -1,6 +1,9 @@
 #include "autograd/fast/parallel.h"
 
-#include <stdbool.h>
+#include <limits.h>
+
+#include "autograd/context.h"
+#include "autograd/observer.h"
 
 #ifdef _OPENMP
 #include <omp.h>
@@ -59,6 +62,28 @@ void ag_parallel(size_t count, size_t cost, void (*work)(void *job, int begin, i
 #endif
     (void)cost;
     work(job, 0, count);
+}
+
+typedef struct {
+    ag_context context;
+    void (*work)(void *job, int index);
+    void *job;
+} errand;
+
+static void run_errands(void *job, int begin, int end)
+{
+    const errand *e = job;
+    for (int index = begin; index < end; index++) {
+        ag_context own = ag_set_context(e->context);
+        e->work(e->job, index);
+        ag_set_context(own);
+    }
+}
+
+void ag_parallel_tapes(int count, void (*work)(void *job, int index), void *job)
+{
+    ag_parallel(count, ag_is_observed() ? 0 : INT_MAX, run_errands,
+                &(errand){ag_get_context(), work, job});
 }
 
 static void flush_denormals(void *job, int begin, int end)

@@ -26,6 +26,11 @@ int ag_useful_threads(size_t cost);
  * that pays; `cost` is the work in one item, in units of one number added to another in memory. */
 void ag_parallel(size_t count, size_t cost, void (*work)(void *job, int begin, int end), void *job);
 
+/* Calls work(job, index) for each index below `count`, for work that runs ops of its own. Each call
+ * starts from a copy of this thread's context, on the tape of whichever thread it gets. Observers
+ * watch one thread only, so while there are any the calls take turns on this one. */
+void ag_parallel_tapes(int count, void (*work)(void *job, int index), void *job);
+
 /* Has the threads treat numbers below 1e-38 as zero, which spares a hundredfold slowdown on some
  * processors. The tape calls this. */
 void ag_prepare_threads(void);

@@ -19,10 +19,16 @@ typedef struct {
     ag_op op;
     ag_kernel value;       /* writes y */
     ag_kernel gradient[2]; /* add to the gradient of a, and of b; NULL where none flows */
+    bool passes_gradient;  /* d y / d input = 1, so an input may take over y's gradient buffer */
 } ag_pointwise_op;
 
 void ag_pointwise_forward(ag_tensor *y);
 void ag_pointwise_backward(ag_tensor *y);
+
+static inline bool ag_passes_gradient(const ag_op *op)
+{
+    return op->backward == ag_pointwise_backward && ((const ag_pointwise_op *)op)->passes_gradient;
+}
 
 /* The ag_op of an element-wise op. */
 #define AG_POINTWISE(op_name)                                                              \

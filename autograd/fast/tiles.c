@@ -255,7 +255,7 @@ bool ag_gemm_tiled(ag_product product, ag_format format)
     if (format == AG_FORMAT_INT8) {
         p.a.scales = p.row_scales = ag_arena_take(&arena, p.rows * sizeof(ag_real));
         p.a.zero = ag_int8_activation_limit() + 1;
-        p.b.scales = product.weight->scales;
+        p.b.scales = ag_int8_scales(product.weight, NULL);
         b_bytes += columns * sizeof(int32_t);
     }
     if (product.weight)

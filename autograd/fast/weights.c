@@ -3,7 +3,9 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "autograd/tape.h"
+#include "autograd/memory.h"
+#include "autograd/parameter.h"
+#include "autograd/scope.h"
 
 struct ag_packed {
     ag_matrix source;
@@ -12,6 +14,39 @@ struct ag_packed {
     size_t bytes;
     struct ag_packed *next;
 };
+
+static _Thread_local struct {
+    int depth;
+    ag_arena arena;
+    struct ag_packed *packed;
+} loop;
+
+void ag_loop_begin(void)
+{
+    if (loop.depth++ == 0)
+        loop.packed = NULL;
+}
+
+void ag_loop_end(void)
+{
+    if (loop.depth-- == 0)
+        ag_fail("ag_loop_end without a matching ag_loop_begin");
+}
+
+ag_tensor *ag_weight_to_pack(const ag_tensor *y)
+{
+    ag_tensor *base = y->inputs[1]->base;
+    bool shared = y->shape.rank == 2 && ag_is_parameter(base);
+    bool repeated = loop.depth > 0 && y->scope->step >= 0;
+    return shared && (repeated || ag_is_read_only(base)) ? base : NULL;
+}
+
+struct ag_fast *ag_fast_of(ag_tensor *parameter)
+{
+    if (!parameter->fast)
+        parameter->fast = ag_allocate(sizeof *parameter->fast);
+    return parameter->fast;
+}
 
 static struct ag_packed *find(struct ag_packed *list, ag_matrix b, ag_format format)
 {
@@ -28,40 +63,43 @@ static struct ag_packed *find(struct ag_packed *list, ag_matrix b, ag_format for
 const ag_word *ag_packed_weight(const ag_product *product, ag_format format, size_t bytes,
                                 void (*fill)(void *job, ag_word *copy), void *job)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* threads share frozen weights */
-    static _Thread_local struct {
-        unsigned long number;
-        ag_arena arena;
-        struct ag_packed *packed;
-    } loop;
-    const bool frozen = product->weight->frozen;
-    if (frozen) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* threads share what is kept */
+    const bool kept = ag_is_read_only(product->weight);
+    if (kept) {
         pthread_mutex_lock(&lock);
-    } else if (loop.number != ag_current_loop() || loop.number == 0) {
-        loop.number = ag_current_loop();
+    } else if (!loop.packed || loop.depth == 0) {
         loop.packed = NULL;
         ag_arena_reset(&loop.arena);
     }
-    struct ag_packed **list = frozen ? &product->weight->packed : &loop.packed;
+    struct ag_packed **list = kept ? &product->weight->fast->packed : &loop.packed;
     struct ag_packed *packed = find(*list, product->b, format);
     if (!packed) {
-        packed = frozen ? ag_allocate(sizeof *packed) : ag_arena_take(&loop.arena, sizeof *packed);
-        ag_word *copy = frozen ? ag_pages_new(bytes) : ag_arena_take(&loop.arena, bytes);
+        packed = kept ? ag_allocate(sizeof *packed) : ag_arena_take(&loop.arena, sizeof *packed);
+        ag_word *copy = kept ? ag_pages_new(bytes) : ag_arena_take(&loop.arena, bytes);
         *packed = (struct ag_packed){product->b, format, copy, bytes, *list};
         *list = packed;
         fill(job, copy);
     }
-    if (frozen)
+    if (kept)
         pthread_mutex_unlock(&lock);
     return packed->copy;
 }
 
 void ag_forget_packed(ag_tensor *parameter)
 {
-    while (parameter->packed) {
-        struct ag_packed *packed = parameter->packed;
-        parameter->packed = packed->next;
+    while (parameter->fast && parameter->fast->packed) {
+        struct ag_packed *packed = parameter->fast->packed;
+        parameter->fast->packed = packed->next;
         ag_pages_free(packed->copy, packed->bytes);
         free(packed);
     }
+}
+
+void ag_fast_free(ag_tensor *parameter)
+{
+    ag_forget_packed(parameter);
+    if (parameter->fast)
+        free(parameter->fast->scales);
+    free(parameter->fast);
+    parameter->fast = NULL;
 }

@@ -4,7 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "autograd/memory.h"
+#include "autograd/fast/weights.h"
+#include "autograd/mistakes.h"
 #include "autograd/random.h"
 #include "autograd/tape.h"
 
@@ -19,8 +20,10 @@ void ag_probe_replay(ag_probe probe)
 {
     ag_set_step(ag_get_step()); /* an op that draws random numbers draws the same ones */
     ag_loop_begin();            /* a weight is packed once for each replay, not at each use */
-    for (int i = 0; i < probe.step_count; i++)
+    for (int i = 0; i < probe.step_count; i++) {
         probe.steps[i]->op->forward(probe.steps[i]);
+        probe.steps[i]->version = ag_current_version();
+    }
     ag_loop_end();
 }
 

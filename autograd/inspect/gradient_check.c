@@ -265,11 +265,24 @@ static void check_whole(ag_verdict *verdict, ag_tensor *y, const tensor_set *anc
     }
 }
 
+/* The check runs backward itself, and must not take the caller's gradients away. */
+static ag_real **gradients_on_tape(void)
+{
+    size_t count = 0;
+    for (const ag_tensor *x = ag_tape_first(); x; x = x->next)
+        count++;
+    ag_real **gradients = ag_scratch(count * sizeof *gradients), **next = gradients;
+    for (const ag_tensor *x = ag_tape_first(); x; x = x->next)
+        *next++ = x->grad;
+    return gradients;
+}
+
 ag_verdict ag_check_gradients(ag_tensor *y)
 {
     ag_require_alive("gradient check", y);
     ag_verdict verdict = {0};
     ag_mode mode = ag_set_mode(AG_EVALUATE);
+    ag_real **earlier_gradients = gradients_on_tape();
     ag_mark mark = ag_tape_mark();
     y = ag_scale(y, 1); /* dense, and the last on the tape */
     tensor_set ancestors = ancestry(y);
@@ -293,6 +306,8 @@ ag_verdict ag_check_gradients(ag_tensor *y)
                  verdict.checked, verdict.checked - verdict.kinks - verdict.roundings,
                  verdict.kinks, verdict.roundings);
     ag_tape_rewind(mark, NULL, 0);
+    for (ag_tensor *x = ag_tape_first(); x; x = x->next)
+        x->grad = *earlier_gradients++;
     ag_set_mode(mode);
     return verdict;
 }

@@ -21,8 +21,9 @@ AG_VECTORIZED static void tanh_gradient(ag_real *restrict dx, const ag_run *run)
 
 ag_tensor *ag_tanh(ag_tensor *x)
 {
-    static const ag_pointwise_op op = {
-        {AG_POINTWISE("tanh"), .onnx = "Tanh(a)"}, tanh_value, {tanh_gradient}};
+    static const ag_pointwise_op op = {{AG_POINTWISE("tanh"), .onnx = "Tanh(a)"},
+                                       .value = tanh_value,
+                                       .gradient = {tanh_gradient}};
     return ag_pointwise(&op, x, NULL, 0);
 }
 
@@ -42,8 +43,9 @@ AG_VECTORIZED static void sigmoid_gradient(ag_real *restrict dx, const ag_run *r
 
 ag_tensor *ag_sigmoid(ag_tensor *x)
 {
-    static const ag_pointwise_op op = {
-        {AG_POINTWISE("sigmoid"), .onnx = "Sigmoid(a)"}, sigmoid_value, {sigmoid_gradient}};
+    static const ag_pointwise_op op = {{AG_POINTWISE("sigmoid"), .onnx = "Sigmoid(a)"},
+                                       .value = sigmoid_value,
+                                       .gradient = {sigmoid_gradient}};
     return ag_pointwise(&op, x, NULL, 0);
 }
 
@@ -63,8 +65,9 @@ AG_VECTORIZED static void relu_gradient(ag_real *restrict dx, const ag_run *run)
 
 ag_tensor *ag_relu(ag_tensor *x)
 {
-    static const ag_pointwise_op op = {
-        {AG_POINTWISE("relu"), .onnx = "Relu(a)"}, relu_value, {relu_gradient}};
+    static const ag_pointwise_op op = {{AG_POINTWISE("relu"), .onnx = "Relu(a)"},
+                                       .value = relu_value,
+                                       .gradient = {relu_gradient}};
     return ag_pointwise(&op, x, NULL, 0);
 }
 
@@ -85,7 +88,7 @@ AG_VECTORIZED static void exp_gradient(ag_real *restrict dx, const ag_run *run)
 ag_tensor *ag_exp(ag_tensor *x)
 {
     static const ag_pointwise_op op = {
-        {AG_POINTWISE("exp"), .onnx = "Exp(a)"}, exp_value, {exp_gradient}};
+        {AG_POINTWISE("exp"), .onnx = "Exp(a)"}, .value = exp_value, .gradient = {exp_gradient}};
     return ag_pointwise(&op, x, NULL, 0);
 }
 
@@ -106,7 +109,7 @@ AG_VECTORIZED static void log_gradient(ag_real *restrict dx, const ag_run *run)
 ag_tensor *ag_log(ag_tensor *x)
 {
     static const ag_pointwise_op op = {
-        {AG_POINTWISE("log"), .onnx = "Log(a)"}, log_value, {log_gradient}};
+        {AG_POINTWISE("log"), .onnx = "Log(a)"}, .value = log_value, .gradient = {log_gradient}};
     return ag_pointwise(&op, x, NULL, 0);
 }
 
@@ -126,7 +129,8 @@ AG_VECTORIZED static void sqrt_gradient(ag_real *restrict dx, const ag_run *run)
 
 ag_tensor *ag_sqrt(ag_tensor *x)
 {
-    static const ag_pointwise_op op = {
-        {AG_POINTWISE("sqrt"), .onnx = "Sqrt(a)"}, sqrt_value, {sqrt_gradient}};
+    static const ag_pointwise_op op = {{AG_POINTWISE("sqrt"), .onnx = "Sqrt(a)"},
+                                       .value = sqrt_value,
+                                       .gradient = {sqrt_gradient}};
     return ag_pointwise(&op, x, NULL, 0);
 }

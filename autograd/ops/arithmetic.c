@@ -20,10 +20,10 @@ AG_VECTORIZED static void pass_gradient(ag_real *restrict dx, const ag_run *run)
 
 ag_tensor *ag_add(ag_tensor *a, ag_tensor *b)
 {
-    static const ag_pointwise_op op = {
-        {AG_POINTWISE("add"), .onnx = "Add(a, b)", .passes_gradient = true},
-        add_value,
-        {pass_gradient, pass_gradient}};
+    static const ag_pointwise_op op = {{AG_POINTWISE("add"), .onnx = "Add(a, b)"},
+                                       .value = add_value,
+                                       .gradient = {pass_gradient, pass_gradient},
+                                       .passes_gradient = true};
     return ag_pointwise(&op, a, b, 0);
 }
 
@@ -43,8 +43,9 @@ AG_VECTORIZED static void sub_gradient_b(ag_real *restrict db, const ag_run *run
 
 ag_tensor *ag_sub(ag_tensor *a, ag_tensor *b)
 {
-    static const ag_pointwise_op op = {
-        {AG_POINTWISE("sub"), .onnx = "Sub(a, b)"}, sub_value, {pass_gradient, sub_gradient_b}};
+    static const ag_pointwise_op op = {{AG_POINTWISE("sub"), .onnx = "Sub(a, b)"},
+                                       .value = sub_value,
+                                       .gradient = {pass_gradient, sub_gradient_b}};
     return ag_pointwise(&op, a, b, 0);
 }
 
@@ -70,8 +71,9 @@ AG_VECTORIZED static void mul_gradient_b(ag_real *restrict db, const ag_run *run
 
 ag_tensor *ag_mul(ag_tensor *a, ag_tensor *b)
 {
-    static const ag_pointwise_op op = {
-        {AG_POINTWISE("mul"), .onnx = "Mul(a, b)"}, mul_value, {mul_gradient_a, mul_gradient_b}};
+    static const ag_pointwise_op op = {{AG_POINTWISE("mul"), .onnx = "Mul(a, b)"},
+                                       .value = mul_value,
+                                       .gradient = {mul_gradient_a, mul_gradient_b}};
     return ag_pointwise(&op, a, b, 0);
 }
 
@@ -97,8 +99,9 @@ AG_VECTORIZED static void div_gradient_b(ag_real *restrict db, const ag_run *run
 
 ag_tensor *ag_div(ag_tensor *a, ag_tensor *b)
 {
-    static const ag_pointwise_op op = {
-        {AG_POINTWISE("div"), .onnx = "Div(a, b)"}, div_value, {div_gradient_a, div_gradient_b}};
+    static const ag_pointwise_op op = {{AG_POINTWISE("div"), .onnx = "Div(a, b)"},
+                                       .value = div_value,
+                                       .gradient = {div_gradient_a, div_gradient_b}};
     return ag_pointwise(&op, a, b, 0);
 }
 
@@ -118,8 +121,9 @@ AG_VECTORIZED static void scale_gradient(ag_real *restrict dx, const ag_run *run
 
 ag_tensor *ag_scale(ag_tensor *x, ag_real factor)
 {
-    static const ag_pointwise_op op = {
-        {AG_POINTWISE("scale"), .onnx = "Mul(a, constant)"}, scale_value, {scale_gradient}};
+    static const ag_pointwise_op op = {{AG_POINTWISE("scale"), .onnx = "Mul(a, constant)"},
+                                       .value = scale_value,
+                                       .gradient = {scale_gradient}};
     return ag_pointwise(&op, x, NULL, factor);
 }
 
@@ -140,7 +144,9 @@ AG_VECTORIZED static void mask_gradient(ag_real *restrict dx, const ag_run *run)
 ag_tensor *ag_mask(ag_tensor *x, ag_tensor *mask, ag_real filler)
 {
     static const ag_pointwise_op op = {
-        {AG_POINTWISE("mask"), .onnx = "Where(bool(b), a, constant)"}, mask_value, {mask_gradient}};
+        {AG_POINTWISE("mask"), .onnx = "Where(bool(b), a, constant)"},
+        .value = mask_value,
+        .gradient = {mask_gradient}};
     ag_require_alive("mask", mask);
     return ag_pointwise(&op, x, mask, filler);
 }
@@ -153,19 +159,11 @@ AG_VECTORIZED static void copy_value(ag_real *restrict y, const ag_run *run)
         y[i] = run->a[i];
 }
 
-ag_tensor *ag_dense(ag_tensor *x)
-{
-    static const ag_pointwise_op op = {
-        {AG_POINTWISE("copy"), .onnx = "a"}, copy_value, {pass_gradient}};
-    ag_require_alive("copy", x);
-    return ag_is_dense(x) ? x : ag_pointwise(&op, x, NULL, 0);
-}
-
 ag_tensor *ag_detach(ag_tensor *x)
 {
     static const ag_pointwise_op op = {
         {.name = "detach", .onnx = "a", .forward = ag_pointwise_forward, .reads_strides = true},
-        copy_value,
-        {NULL}};
+        .value = copy_value,
+        .gradient = {NULL}};
     return ag_pointwise(&op, x, NULL, 0);
 }

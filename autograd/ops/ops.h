@@ -2,7 +2,7 @@
 #ifndef AUTOGRAD_OPS_OPS_H
 #define AUTOGRAD_OPS_OPS_H
 
-#include "autograd/tensor.h"
+#include "autograd/tape.h"
 
 /* ---- Arithmetic. Shapes broadcast as in NumPy: they line up from the right, and an axis that is
  * missing or of size 1 is repeated. ---- */
@@ -41,6 +41,9 @@ ag_tensor *ag_mean(ag_tensor *x);
 /* Along one axis, which stays with size 1 so that the result broadcasts against x. */
 ag_tensor *ag_sum_over(ag_tensor *x, int axis);
 
+/* The largest element along one axis, which stays in the same way. */
+ag_tensor *ag_max_over(ag_tensor *x, int axis);
+
 /* Each row of the last axis, shifted and scaled to mean 0 and variance 1. */
 ag_tensor *ag_normalize(ag_tensor *x);
 
@@ -73,9 +76,6 @@ ag_tensor *ag_reshape(ag_tensor *x, ag_shape shape);
 /* Adds or removes an axis of size 1. */
 ag_tensor *ag_unsqueeze(ag_tensor *x, int axis);
 ag_tensor *ag_squeeze(ag_tensor *x, int axis);
-
-/* x itself if its elements lie in order without gaps, and otherwise a copy in which they do. */
-ag_tensor *ag_dense(ag_tensor *x);
 
 /* The same values, through which no gradient flows. */
 ag_tensor *ag_detach(ag_tensor *x);

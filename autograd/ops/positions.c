@@ -37,6 +37,6 @@ static void sin_gradient(ag_real *restrict dx, const ag_run *run)
 ag_tensor *ag_sin(ag_tensor *x)
 {
     static const ag_pointwise_op op = {
-        {AG_POINTWISE("sin"), .onnx = "Sin(a)"}, sin_value, {sin_gradient}};
+        {AG_POINTWISE("sin"), .onnx = "Sin(a)"}, .value = sin_value, .gradient = {sin_gradient}};
     return ag_pointwise(&op, x, NULL, 0);
 }

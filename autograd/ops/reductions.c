@@ -60,6 +60,43 @@ ag_tensor *ag_mean(ag_tensor *x)
     return ag_scale(sum, (ag_real)1 / ag_count(x));
 }
 
+/* ---- y[o][i] = max_k x[o][k][i];  dx += dy at the first k that holds it ---- */
+
+static size_t place_of_largest(const ag_tensor *y, size_t at)
+{
+    const ag_tensor *x = y->inputs[0];
+    size_t inner = inner_size(y), count = x->shape.size[y->attributes.axis];
+    size_t first = at / inner * count * inner + at % inner, best = first;
+    for (size_t place = first; place < first + count * inner; place += inner)
+        if (x->data[place] > x->data[best] || isnan(x->data[place]))
+            best = place;
+    return best;
+}
+
+static void max_forward(ag_tensor *y)
+{
+    for (size_t at = 0, outputs = ag_count(y); at < outputs; at++)
+        y->data[at] = y->inputs[0]->data[place_of_largest(y, at)];
+}
+
+static void max_backward(ag_tensor *y)
+{
+    for (size_t at = 0, outputs = ag_count(y); at < outputs; at++)
+        y->inputs[0]->grad[place_of_largest(y, at)] += y->grad[at];
+}
+
+ag_tensor *ag_max_over(ag_tensor *x, int axis)
+{
+    static const ag_op op = {.name = "max",
+                             .onnx = "GatherElements(a, ArgMax(a, axis=axis), axis=axis)",
+                             .forward = max_forward,
+                             .backward = max_backward};
+    axis = ag_axis("max", x, axis);
+    ag_shape shape = x->shape;
+    shape.size[axis] = 1;
+    return ag_apply(&op, shape, 1, &x, (ag_attributes){.axis = axis});
+}
+
 /* ---- The first largest element of each row. It moves in jumps, so it has no gradient. ---- */
 
 AG_VECTORIZED static void argmax_rows(void *job, int begin, int end)

@@ -82,13 +82,24 @@ ag_tensor *ag_unsqueeze(ag_tensor *x, int axis)
     return ag_reshape(x, shape);
 }
 
+/* The axis that goes is in the attributes. The others keep their strides, so nothing is copied. */
+static void squeeze_forward(ag_tensor *view)
+{
+    for (int axis = view->attributes.axis; axis < view->shape.rank; axis++)
+        view->stride[axis] = view->inputs[0]->stride[axis + 1];
+}
+
 ag_tensor *ag_squeeze(ag_tensor *x, int axis)
 {
+    static const ag_op op = {.name = "reshape",
+                             .onnx = "Reshape(a, shape)",
+                             .forward = squeeze_forward,
+                             .reads_strides = true};
     axis = ag_axis("squeeze", x, axis);
     if (x->shape.size[axis] != 1)
         ag_fail("squeeze: axis %d of %s is not of size 1", axis, ag_shape_text(x->shape).text);
     ag_shape shape = {.rank = x->shape.rank - 1};
     for (int i = 0; i < shape.rank; i++)
         shape.size[i] = x->shape.size[i + (i >= axis)];
-    return ag_reshape(x, shape);
+    return ag_apply_view(&op, x, shape, (ag_attributes){.axis = axis});
 }

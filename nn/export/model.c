@@ -100,7 +100,7 @@ bool nn_export_model(const nn_model *model, int source_vocabulary, int target_vo
                      const char *folder, GError **error)
 {
     for (int i = 0; i < model->parameters.count; i++)
-        if (model->parameters.tensors[i]->scales)
+        if (ag_int8_scales(model->parameters.tensors[i], NULL))
             return nn_fail(error, NN_ERROR_DATA,
                            "the model is int8: export the model that it was quantized from, and "
                            "quantize that with your runtime's tools");

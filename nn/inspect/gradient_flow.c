@@ -36,8 +36,9 @@ nn_flow *nn_flow_new(const nn_translator *translator, const nn_reading *reading)
     nn_inspection inspection = nn_inspection_begin(translator->model, reading, "");
     ag_backward(inspection.loss);
     flow->loss = ag_value(inspection.loss, 0);
-    flow->layer_count = ag_norm_by_few_layers(parameters->tensors, parameters->count, AG_GRADIENTS,
-                                              MOST_BARS, flow->layers, flow->by_layer);
+    flow->layer_count =
+        ag_norm_by_few_layers(inspection.stand_ins.tensors, parameters->count, AG_GRADIENTS,
+                              MOST_BARS, flow->layers, flow->by_layer);
     flow->by_source_step = gradient_by_position("encoder", reading->source.length);
 
     /* Each decoder step has a loss of its own, which would hide what reaches it from later ones. */

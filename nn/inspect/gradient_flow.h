@@ -15,7 +15,7 @@ typedef struct {
     float *by_target_step; /* [target]: of the last token's loss alone */
 } nn_flow;
 
-/* The reading must outlive the result. This resets the tape and the parameters' gradients. */
+/* The reading must outlive the result. This resets the tape. */
 nn_flow *nn_flow_new(const nn_translator *translator, const nn_reading *reading);
 void nn_flow_free(nn_flow *flow);
 

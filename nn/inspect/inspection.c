@@ -1,21 +1,34 @@
 #include "nn/inspect/inspection.h"
 
+#include <string.h>
+
 #include "autograd/inspect/inspect.h"
+
+/* The gradient check nudges the numbers, so a stand-in that learns gets a copy of those too. */
+static void take_stand_ins(nn_inspection *inspection, const char *prefix)
+{
+    for (int i = 0; i < inspection->stand_ins.count; i++) {
+        const ag_tensor *parameter = inspection->stand_ins.parameters[i];
+        if (prefix && g_str_has_prefix(parameter->name, prefix)) {
+            size_t bytes = ag_count(parameter) * sizeof(ag_real);
+            ag_stand_in(&inspection->stand_ins, i)->data =
+                memcpy(ag_scratch(bytes), parameter->data, bytes);
+        } else if (!ag_is_read_only(parameter)) {
+            ag_set_read_only(ag_stand_in(&inspection->stand_ins, i), true);
+        }
+    }
+    ag_use_stand_ins(&inspection->stand_ins);
+}
 
 nn_inspection nn_inspection_begin(const nn_model *model, const nn_reading *reading,
                                   const char *prefix)
 {
     const nn_parameters *parameters = &model->parameters;
-    nn_inspection inspection = {.parameters = parameters,
-                                .was_frozen = g_new0(bool, parameters->count),
+    nn_inspection inspection = {.stand_ins =
+                                    ag_stand_ins_new(parameters->count, parameters->tensors),
                                 .mode = ag_set_mode(AG_EVALUATE)};
-    for (int i = 0; i < parameters->count; i++) {
-        ag_tensor *parameter = parameters->tensors[i];
-        inspection.was_frozen[i] = parameter->frozen;
-        ag_freeze(parameter, !prefix || !g_str_has_prefix(parameter->name, prefix));
-    }
-    nn_parameters_zero_gradients(parameters);
     ag_tape_reset();
+    take_stand_ins(&inspection, prefix);
 
     ag_tensor *logits = nn_reading_predict(reading, model).logits;
     ag_enter("loss");
@@ -29,10 +42,8 @@ nn_inspection nn_inspection_begin(const nn_model *model, const nn_reading *readi
 void nn_inspection_end(nn_inspection inspection)
 {
     ag_tape_reset();
-    nn_parameters_zero_gradients(inspection.parameters);
-    for (int i = 0; i < inspection.parameters->count; i++)
-        ag_freeze(inspection.parameters->tensors[i], inspection.was_frozen[i]);
-    g_free(inspection.was_frozen);
+    ag_use_stand_ins(NULL);
+    ag_stand_ins_free(&inspection.stand_ins);
     ag_set_mode(inspection.mode);
 }
 

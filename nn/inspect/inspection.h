@@ -14,10 +14,10 @@ typedef struct {
     ag_tensor *losses; /* [target]: -log p of each target token */
     ag_tensor *loss;   /* their mean */
 
-    /* What nn_inspection_end puts back. */
-    const nn_parameters *parameters;
-    bool *was_frozen;
-    ag_mode mode;
+    /* The gradients go to these, so the model stays as it is and other threads can go on using it.
+     * ag_find finds them by the parameters' paths. */
+    ag_stand_ins stand_ins;
+    ag_mode mode; /* to put back */
 } nn_inspection;
 
 /* Resets the tape and runs the model on it, teacher-forced and without dropout. Only the parameters
@@ -25,7 +25,7 @@ typedef struct {
 nn_inspection nn_inspection_begin(const nn_model *model, const nn_reading *reading,
                                   const char *prefix);
 
-/* Resets the tape, and leaves the parameters' gradients at zero. */
+/* Resets the tape. */
 void nn_inspection_end(nn_inspection inspection);
 
 /* Backward from the loss of one target token. */

@@ -69,6 +69,12 @@ void nn_parameters_freeze(const nn_parameters *parameters, bool frozen)
         ag_freeze(parameters->tensors[i], frozen);
 }
 
+void nn_parameters_set_read_only(const nn_parameters *parameters, bool read_only)
+{
+    for (int i = 0; i < parameters->count; i++)
+        ag_set_read_only(parameters->tensors[i], read_only);
+}
+
 void nn_parameters_free(nn_parameters *parameters)
 {
     for (int i = 0; i < parameters->count; i++)

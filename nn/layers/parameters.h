@@ -28,7 +28,11 @@ ag_tensor *nn_parameters_find(const nn_parameters *parameters, const char *path)
 size_t nn_parameters_size(const nn_parameters *parameters);
 
 void nn_parameters_zero_gradients(const nn_parameters *parameters);
-void nn_parameters_freeze(const nn_parameters *parameters, bool frozen); /* see ag_freeze */
+
+/* ag_freeze and ag_set_read_only, for all of them. */
+void nn_parameters_freeze(const nn_parameters *parameters, bool frozen);
+void nn_parameters_set_read_only(const nn_parameters *parameters, bool read_only);
+
 void nn_parameters_free(nn_parameters *parameters);
 
 #endif

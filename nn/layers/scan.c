@@ -1,5 +1,7 @@
 #include "nn/layers/scan.h"
 
+#include "autograd/fast/weights.h"
+
 nn_bundle nn_bundle_select(nn_bundle bundle, int count, const int rows[])
 {
     bool in_place = true;

@@ -9,7 +9,7 @@ void nn_model_quantize(const nn_model *model)
     nn_sequences packed = nn_pack_sentences(1, &sample);
     nn_model_predict(model, packed, packed, 1);
 
-    nn_parameters_freeze(parameters, true);
+    nn_parameters_set_read_only(parameters, true);
     for (int i = 0; i < parameters->count; i++) {
         int axis = ag_int8_axis(parameters->tensors[i]);
         if (axis >= 0)
@@ -22,7 +22,7 @@ void nn_model_quantize(const nn_model *model)
 bool nn_model_is_quantized(const nn_model *model)
 {
     for (int i = 0; i < model->parameters.count; i++)
-        if (model->parameters.tensors[i]->scales)
+        if (ag_int8_scales(model->parameters.tensors[i], NULL))
             return true;
     return false;
 }

@@ -5,7 +5,7 @@
 
 #include "nn/models/model.h"
 
-/* Rounds those weights, and freezes all parameters. A model file then stores them as bytes. */
+/* Rounds those weights, and makes all read-only. A model file then stores them as bytes. */
 void nn_model_quantize(const nn_model *model);
 
 bool nn_model_is_quantized(const nn_model *model);

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "autograd/fast/weights.h"
 #include "nn/layers/coverage.h"
 
 typedef struct {

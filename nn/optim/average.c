@@ -50,6 +50,9 @@ void nn_average_update(nn_average *average, long step)
 void nn_average_swap(nn_average *average)
 {
     for (int i = 0; i < average->means.count; i++) {
+        if (ag_is_read_only(average->parameters->tensors[i]))
+            continue;
+        ag_parameter_changed(average->parameters->tensors[i]);
         ag_real *mean = average->means.tensors[i]->data;
         ag_real *weight = average->parameters->tensors[i]->data;
         for (size_t j = 0, count = ag_count(average->means.tensors[i]); j < count; j++) {

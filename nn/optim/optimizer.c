@@ -91,8 +91,8 @@ double nn_optimizer_step(nn_optimizer *optimizer)
                 .epsilon = optimizer->epsilon,
                 .square_correction = 1 / (1 - pow(beta2, time))};
     for (int i = 0; i < parameters->count; i++) {
-        const ag_tensor *parameter = parameters->tensors[i];
-        if (parameter->frozen)
+        ag_tensor *parameter = parameters->tensors[i];
+        if (ag_is_read_only(parameter))
             continue;
         u.shrink = parameter->shape.rank > 1 ? 1 - optimizer->rate * optimizer->weight_decay : 1;
         u.weight = parameter->data;
@@ -100,6 +100,7 @@ double nn_optimizer_step(nn_optimizer *optimizer)
         u.mean = adam ? optimizer->means.tensors[i]->data : NULL;
         u.square = adam ? optimizer->squares.tensors[i]->data : NULL;
         ag_parallel(ag_count(parameter), 4, adam ? adam_range : sgd_range, &u);
+        ag_parameter_changed(parameter);
     }
     return norm;
 }

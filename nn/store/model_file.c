@@ -135,7 +135,7 @@ nn_translator *nn_translator_load(const char *path, GError **error)
     g_autoptr(nn_translator) translator = g_memdup2(&(nn_translator){0}, sizeof *translator);
     if (!read_file(translator, path, read_all, error))
         return NULL;
-    nn_parameters_freeze(&translator->model->parameters, true);
+    nn_parameters_set_read_only(&translator->model->parameters, true);
     return g_steal_pointer(&translator);
 }
 

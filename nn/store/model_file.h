@@ -9,8 +9,8 @@ enum { NN_MODEL_FORMAT_VERSION = 1 };
 /* Replaces the file whole, or leaves it as it was. */
 bool nn_translator_save(const nn_translator *translator, const char *path, GError **error);
 
-/* The parameters come frozen, for fast translation. To train them or take their gradients, call
- * nn_parameters_freeze(&translator->model->parameters, false). */
+/* The parameters come read-only, for fast translation, and nn_train makes them writable. To take
+ * their gradients yourself, call nn_parameters_freeze(&translator->model->parameters, false). */
 nn_translator *nn_translator_load(const char *path, GError **error);
 
 /* Replaces only the weights, by those of a file saved from the same translator. */

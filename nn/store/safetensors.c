@@ -39,7 +39,7 @@ typedef enum { FLOATS, SCALES, BYTES } part;
 
 static bool has_part(const ag_tensor *tensor, part which)
 {
-    return (tensor->scales && tensor->frozen) == (which != FLOATS);
+    return (ag_int8_scales(tensor, NULL) != NULL) == (which != FLOATS);
 }
 
 static char *name_of(const ag_tensor *tensor, part which)
@@ -76,15 +76,16 @@ static void write_part(const ag_tensor *tensor, part which, FILE *out, XXH3_stat
         float floats[BLOCK];
         gint8 bytes[BLOCK];
     } block;
-    const ag_real *numbers = which == SCALES ? tensor->scales : tensor->data;
-    const size_t count = ag_shape_count(shape_of(tensor, which, tensor->scale_axis));
+    int scale_axis = 0;
+    const ag_real *scales = ag_int8_scales(tensor, &scale_axis);
+    const ag_real *numbers = which == SCALES ? scales : tensor->data;
+    const size_t count = ag_shape_count(shape_of(tensor, which, scale_axis));
     for (size_t start = 0; start < count; start += BLOCK) {
         const int length = MIN(BLOCK, count - start), columns = tensor->shape.size[1];
         for (int i = 0; which != BYTES && i < length; i++)
             block.floats[i] = numbers[start + i];
         for (int i = 0, at = start; which == BYTES && i < length; i++, at++)
-            block.bytes[i] = lrint(
-                numbers[at] / tensor->scales[tensor->scale_axis ? at % columns : at / columns]);
+            block.bytes[i] = lrint(numbers[at] / scales[scale_axis ? at % columns : at / columns]);
         XXH3_64bits_update(checksum, &block, size_of(AG_SHAPE(length), which));
         fwrite(&block, 1, size_of(AG_SHAPE(length), which), out);
     }
@@ -115,7 +116,9 @@ bool nn_safetensors_write(const char *path, json_t *metadata, const nn_parameter
             if (!has_part(tensor, which))
                 continue;
             g_autofree char *name = name_of(tensor, which);
-            ag_shape shape = shape_of(tensor, which, tensor->scale_axis);
+            int scale_axis = 0;
+            ag_int8_scales(tensor, &scale_axis);
+            ag_shape shape = shape_of(tensor, which, scale_axis);
             json_object_set_new(header, name, describe(shape, which, start));
             start += size_of(shape, which);
         }
@@ -219,12 +222,13 @@ AG_VECTORIZED static void expand_bytes(void *job, int begin, int end)
 {
     const ag_tensor *tensor = ((expand_job *)job)->to;
     const size_t columns = tensor->shape.size[1];
+    int scale_axis = 0;
+    const ag_real *scales = ag_int8_scales(tensor, &scale_axis);
     for (size_t row = begin; row < (size_t)end; row++) {
         const gint8 *from = ((expand_job *)job)->from + row * columns;
         ag_real *restrict to = tensor->data + row * columns;
-        const ag_real *scales = tensor->scales;
         for (size_t j = 0; j < columns; j++)
-            to[j] = from[j] * (tensor->scale_axis ? scales[j] : scales[row]);
+            to[j] = from[j] * (scale_axis ? scales[j] : scales[row]);
     }
 }
 
@@ -249,6 +253,7 @@ static bool read_tensor(const nn_safetensors *file, json_t *unread, ag_tensor *t
     const char *floats = find_part(file, unread, tensor, FLOATS, 0);
     if (floats) {
         ag_parallel(ag_count(tensor), 1, copy_floats, &(copy_job){tensor->data, floats});
+        ag_parameter_changed(tensor);
         return true;
     }
     const char *bytes = tensor->shape.rank == 2 ? find_part(file, unread, tensor, BYTES, 0) : NULL;

@@ -71,7 +71,7 @@ nn_trainer *nn_trainer_new(nn_translator *translator, const nn_corpus *train,
     t->optimizer.max_norm = settings->clip;
     t->optimizer.weight_decay = settings->weight_decay;
     t->average = nn_average_new(parameters, settings->average);
-    nn_parameters_freeze(parameters, false);
+    nn_parameters_set_read_only(parameters, false);
     return t;
 }
 

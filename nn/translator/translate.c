@@ -109,9 +109,9 @@ static void form_batches(job *j, int count)
     }
 }
 
-static void translate_batches(void *work, int begin, int end)
+static void translate_batches(void *work, int thread)
 {
-    (void)begin, (void)end;
+    (void)thread;
     job *j = work;
     for (int batch; (batch = j->next_batch++) < j->batches;)
         translate_batch(j->translator, j->starts[batch + 1] - j->starts[batch],
@@ -132,12 +132,12 @@ void nn_translate_all(const nn_translator *translator, int count, const char *co
     ag_parallel(count, NN_SENTENCE_COST, prepare_requests, &j);
     form_batches(&j, count);
 
-    /* Given enough batches, a thread for each beats sharing out every op. The other threads know
-     * nothing of this one's observers or precision, and share only frozen weights well. */
+    /* Given enough batches, a thread for each beats sharing out every op, if they can share the
+     * packed weights. */
     int threads = ag_get_threads();
-    bool apart = j.batches >= 2 * threads && translator->model->parameters.tensors[0]->frozen &&
-                 ag_has_default_settings();
-    ag_parallel(apart ? threads : 1, G_MAXINT, translate_batches, &j);
+    bool apart =
+        j.batches >= 2 * threads && ag_is_read_only(translator->model->parameters.tensors[0]);
+    ag_parallel_tapes(apart ? threads : 1, translate_batches, &j);
     g_free(j.requests);
     g_free(j.starts);
 }

@@ -70,6 +70,87 @@ TEST(a_tensor_kept_past_a_reset_is_caught)
     assert_aborts(use_a_tensor_from_the_step_before, "add", "tanh", "before the tape was reset");
 }
 
+static int steps_until_it_is_read;
+
+static void read_the_first_steps_loss(void)
+{
+    ag_tensor *kept = NULL;
+    for (int step = 0; step <= steps_until_it_is_read; step++) {
+        ag_tape_reset();
+        ag_tensor *x = ag_scalar(1);
+        for (int i = 0; i < 2000; i++)
+            x = ag_scale(x, 1);
+        kept = kept ? kept : x;
+    }
+    ag_value(kept, 0);
+}
+
+TEST(it_is_caught_however_late)
+{
+    const int delays[] = {1, 2, 3, 4, 5, 6, 7, 8, 11, 100};
+    for (int i = 0; i < COUNT(delays); i++) {
+        steps_until_it_is_read = delays[i];
+        assert_aborts(read_the_first_steps_loss, "before the tape was reset");
+    }
+}
+
+static void train_without_resets(void)
+{
+    ag_tensor *w = ag_parameter("w", AG_SHAPE(2));
+    for (int step = 0; step < 5000; step++)
+        ag_backward(ag_sum(ag_tanh(w)));
+}
+
+static void enter_without_leaving(void)
+{
+    for (int step = 0; step < 5000; step++)
+        ag_enter("layer");
+}
+
+TEST(a_loop_that_lacks_a_call_is_told_which)
+{
+    assert_aborts(train_without_resets, "ag_tape_reset");
+    assert_aborts(enter_without_leaving, "ag_leave");
+}
+
+TEST(many_losses_may_share_one_long_tape)
+{
+    ag_tensor *x = VARIABLE(AG_SHAPE(2), 1, 2), *y = x;
+    for (int i = 0; i < 12000; i++)
+        y = ag_scale(y, 1);
+    for (int loss = 1; loss <= 100; loss++)
+        ag_backward(ag_sum(ag_scale(y, loss)));
+    assert_gradient(x, "the last loss's gradient is wrong", 100, 100);
+}
+
+TEST(gradients_outlast_work_that_gives_the_tape_back)
+{
+    ag_tensor *x = VARIABLE(AG_SCALAR, 3), *y = ag_mul(x, x);
+    ag_backward(y);
+    ag_mark mark = ag_tape_mark();
+    ag_constant(AG_SHAPE(100), NULL);
+    ag_tape_rewind(mark, NULL, 0);
+    assert_gradient(x, "rewinding took an older gradient away", 6);
+    assert_gradients_check(ag_tanh(y));
+    assert_gradient(x, "the gradient check took an older gradient away", 6);
+}
+
+TEST(a_stand_in_takes_the_gradient_in_a_parameters_place)
+{
+    ag_tensor *w = ag_parameter("w", AG_SHAPE(1, 2));
+    w->data[0] = 3;
+    ag_stand_ins stand_ins = ag_stand_ins_new(1, &w);
+    ag_tensor *own = ag_stand_in(&stand_ins, 0);
+    ag_use_stand_ins(&stand_ins);
+    ag_backward(ag_sum(ag_matmul(w, ag_transpose(w, 0, 1))));
+    assert_gradient(own, "the stand-in must get the gradient, through views too", 6, 0);
+    assert_gradient(w, "the parameter must stay as it was", 0, 0);
+    ag_use_stand_ins(NULL);
+    ag_tape_reset();
+    ag_stand_ins_free(&stand_ins);
+    ag_parameter_free(w);
+}
+
 static void mismatch_within_layers(void)
 {
     ag_enter("decoder");

@@ -78,7 +78,7 @@ AG_VECTORIZED static void move_range(void *job, int begin, int end)
 void nn_lanes_run(const nn_lanes *lanes, int seed, void (*work)(void *job, int lane), void *job)
 {
     errand e = {seed, ag_get_step(), work, job};
-    ag_parallel(lanes->count, ag_has_default_settings() ? G_MAXINT : 0, run_lanes, &e);
+    ag_parallel(lanes->count, ag_is_observed() ? 0 : G_MAXINT, run_lanes, &e);
     const nn_parameters *parameters = &lanes->models[0]->parameters;
     for (int i = 0; i < parameters->count; i++)
         for (int lane = 1; lane < lanes->count; lane++) {

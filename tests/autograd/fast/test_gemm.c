@@ -1,4 +1,5 @@
 /* The fast products against the plain loops, and those against the definition. */
+#include "autograd/fast/weights.h"
 #include "tests/support/tensors.h"
 
 /* With a gap after each row, if `gaps` is set, as in a slice. */
@@ -63,6 +64,7 @@ static double worst_of_many(void (*gemm)(ag_product))
 TEST(the_plain_loops_compute_the_definition)
 {
     ck_assert_double_lt(worst_of_many(ag_gemm_plain), 5e-5);
+    ck_assert_double_lt(worst_of_many(ag_gemm_loops), 5e-5);
 }
 
 TEST(so_does_the_fast_path_for_every_layout)
@@ -80,7 +82,9 @@ TEST(bf16_rounds_the_inputs_and_is_otherwise_right)
 static ag_tensor *looped_product(ag_tensor *x, ag_tensor *weight)
 {
     ag_loop_begin();
+    ag_enter_step(0);
     ag_tensor *y = ag_matmul(x, weight);
+    ag_leave();
     ag_loop_end();
     return y;
 }

@@ -1,4 +1,5 @@
 /* Every op: its values on small inputs, and its gradient by finite differences. */
+#include "autograd/fast/weights.h"
 #include "tests/support/tensors.h"
 
 static ag_tensor *two_by_three(void)
@@ -124,12 +125,23 @@ TEST(a_weight_reused_in_a_loop_gets_every_steps_gradient)
     ag_tensor *w = ag_fill_uniform(ag_parameter("w", AG_SHAPE(4, 4)), 1),
               *h = nn_random_variable(AG_SHAPE(3, 4));
     ag_loop_begin();
-    for (int time = 0; time < 4; time++)
+    for (int time = 0; time < 4; time++) {
+        ag_enter_step(time);
         h = ag_tanh(
             ag_matmul(time == 2 ? ag_slice(h, 0, 0, 2) : h, time % 2 ? ag_transpose(w, 0, 1) : w));
+        ag_leave();
+    }
     ag_loop_end();
     assert_gradients_check(h);
     ag_parameter_free(w);
+}
+
+TEST(the_largest_element_gets_all_of_the_gradient)
+{
+    ag_tensor *x = VARIABLE(AG_SHAPE(2, 3), 1, 7, 3, 4, 5, -6);
+    assert_values(ag_max_over(x, 0), "a maximum over axis 0 compares the rows", 4, 7, 3);
+    assert_values(ag_max_over(x, -1), "a maximum over the last axis is each row's", 7, 5);
+    assert_gradients_check(ag_max_over(nn_random_variable(AG_SHAPE(2, 4, 3)), 1));
 }
 
 TEST(sums_have_their_values_and_gradients)

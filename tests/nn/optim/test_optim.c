@@ -9,6 +9,23 @@ static ag_tensor *with_gradient(ag_tensor *w, ag_real first, ag_real second)
     return w;
 }
 
+static void step_between_two_backward_passes(void)
+{
+    nn_parameters parameters = {0};
+    ag_tensor *w = nn_parameter_zeros(&parameters, "w", AG_SHAPE(1));
+    w->data[0] = 3;
+    nn_optimizer sgd = nn_sgd(&parameters, 0.25);
+    ag_tensor *first = ag_sum(ag_mul(w, w)), *second = ag_sum(ag_mul(w, w));
+    ag_backward(first);
+    nn_optimizer_step(&sgd);
+    ag_backward(second);
+}
+
+TEST(a_loss_from_before_a_step_is_refused)
+{
+    assert_aborts(step_between_two_backward_passes, "the parameter w has changed since mul");
+}
+
 TEST(sgd_steps_against_the_gradient_and_clears_it)
 {
     ag_tensor *w = with_gradient(nn_parameter_zeros(&parameters, "w", AG_SHAPE(2)), 3, -4);

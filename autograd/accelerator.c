@@ -1,0 +1,18 @@
+#include "autograd/accelerator.h"
+
+static void do_nothing(void)
+{
+}
+
+static void forget_nothing(ag_tensor *parameter, bool the_same)
+{
+    (void)parameter, (void)the_same;
+}
+
+const ag_accelerator_table ag_no_accelerator = {.multiply = ag_gemm_plain,
+                                                .begin_tape = do_nothing,
+                                                .begin_backward = do_nothing,
+                                                .end_backward = do_nothing,
+                                                .forget = forget_nothing};
+
+const ag_accelerator_table *ag_accelerator = &ag_no_accelerator;
