@@ -1,244 +1,243 @@
-/* Writes the numbers and a gnuplot script for them, then runs it. */
+/* Writes a gnuplot script with the numbers inside it, and runs it. gnuplot chooses the ranges and
+ * the ticks, and places the labels and the legend. */
 #include "nn/plot/chart.h"
 
-#include "nn/plot/axis.h"
 #include "nn/plot/colour.h"
 #include "nn/plot/output.h"
 #include "nn/plot/script.h"
 
 #include <math.h>
-#include <string.h>
 
-/* In pixels: the plotting area, the margins above and below it, and the room for a name. */
-enum { WIDTH = 480, HEIGHT = 340, TOP = 58, BOTTOM = 78, NAME_ROOM = 320, LEGEND_ROW = 23 };
+/* In pixels: a chart without its legend and bar labels, and the most that a name may take. */
+enum { WIDTH = 620, HEIGHT = 460, TITLE_ROOM = 440, NAME_ROOM = 320 };
 
 /* The first six are from Okabe and Ito's set for colour-blind readers. After the last, dashes. */
 static const unsigned palette[] = {0x0072b2, 0xe69f00, 0x009e73, 0xd55e00, 0xcc79a7, 0x56b4e9,
                                    0x333333, 0x7b3fa0, 0x8c6d31, 0x9acd32, 0xe7298a, 0x999999,
                                    0x1a237e, 0x8b0000, 0x00ced1, 0xe6d200};
 
-typedef struct {
-    nn_script script;
-    GString *data;
-    int first_block;  /* in the data file, of the current chart's first series */
-    GPtrArray *names; /* of the series so far; a name's index picks its colour */
-} writer;
-
 static int bar_count(const nn_chart *chart)
 {
     return chart->bar_labels && chart->series_count ? chart->series[0].count : 0;
 }
 
-static double x_of(const nn_chart_series *series, int index)
+static double x_of(const nn_chart *chart, const nn_chart_series *series, int index)
 {
-    return series->x ? series->x[index] : index + 1.0;
+    return series->x && !chart->bar_labels ? series->x[index] : index + 1.0;
 }
 
-static double left_margin(nn_script *script, const nn_chart *chart)
+static bool has_place(const nn_chart *chart, double x, double value)
 {
-    double widest = chart->bar_labels ? 0 : 46;
+    return isfinite(x) && isfinite(value) && (value > 0 || !chart->log_scale);
+}
+
+/* What gnuplot must be told of the points, because it would fail or choose badly. */
+typedef struct {
+    int shown, hidden;  /* NaN is a gap, and counts as neither */
+    double first, last; /* of x */
+    bool fractional_x, nonzero_value;
+} summary;
+
+static summary summarize(const nn_chart *chart)
+{
+    summary all = {.first = NAN, .last = NAN}; /* fmin skips NaN */
+    for (int s = 0; s < chart->series_count; s++)
+        for (int i = 0; i < chart->series[s].count; i++) {
+            double x = x_of(chart, &chart->series[s], i), value = chart->series[s].values[i];
+            if (isfinite(x)) {
+                all.first = fmin(all.first, x);
+                all.last = fmax(all.last, x);
+                all.fractional_x |= x != round(x);
+            }
+            all.shown += has_place(chart, x, value);
+            all.nonzero_value |= isfinite(value) && value != 0;
+            all.hidden += !has_place(chart, x, value) && !isnan(value);
+        }
+    return all;
+}
+
+/* A block for each series, named $chart0_series0 and so on, with a line for each point. */
+static void write_data(nn_script *script, const nn_chart *chart, int number)
+{
+    for (int s = 0; s < chart->series_count; s++) {
+        const nn_chart_series *series = &chart->series[s];
+        nn_script_add(script, "$chart%d_series%d << END", number, s);
+        for (int i = 0; i < series->count; i++) {
+            double x = x_of(chart, series, i), value = series->values[i];
+            nn_script_number(script, "\n", x);
+            nn_script_number(script, " ", has_place(chart, x, value) ? value : NAN);
+        }
+        nn_script_add(script, "\nEND\n");
+    }
+}
+
+/* Ends a series' part of the plot command. A name's index in `names` picks its colour. */
+static void write_style(nn_script *script, const nn_chart *chart, int index, GPtrArray *names)
+{
+    const char *name = chart->series[index].name;
+    g_autofree char *key = name ? g_strdup(name) : g_strdup_printf("series %d", index);
+    unsigned kind = names->len, colours = G_N_ELEMENTS(palette);
+    if (!g_ptr_array_find_with_equal_func(names, key, g_str_equal, &kind))
+        g_ptr_array_add(names, g_strdup(key));
+    nn_script_add(script, " linecolor rgb '#%06x' linewidth 2.4 dashtype %s",
+                  palette[kind % colours], kind < colours ? "solid" : "(3, 2)");
+    nn_script_string(script, " title ", name, NAME_ROOM);
+}
+
+/* `axis` is 'x' or 'y', whichever carries the values. */
+static void write_value_axis(nn_script *script, const nn_chart *chart, summary all, char axis)
+{
+    g_autofree char *label = g_strconcat(chart->value_axis ? chart->value_axis : "",
+                                         chart->log_scale ? " (log scale)" : "", NULL);
+    nn_script_add(script, "set %clabel", axis);
+    nn_script_string(script, " ", label, TITLE_ROOM);
+    nn_script_add(script, "\nset grid %ctics linetype 1 linecolor rgb '#e3e6eb'\n", axis);
+    if (chart->log_scale)
+        nn_script_add(script, "set logscale %c\n", axis);
+    if (!all.shown) /* gnuplot refuses to scale an axis to no points */
+        nn_script_add(script, "set %crange [1:10]; unset %ctics\n", axis, axis);
+    else if (!all.nonzero_value) /* it would show a BLEU of 0 on an axis from -1 */
+        nn_script_add(script, "set %crange [0:1]\n", axis);
+}
+
+static void write_lines(nn_script *script, const nn_chart *chart, int number, GPtrArray *names)
+{
+    summary all = summarize(chart);
+    nn_script_string(script, "set xlabel ", chart->x_axis, TITLE_ROOM);
+    nn_script_add(script, "\nset autoscale xfix\nset offsets graph 0.03, graph 0.03, 0, 0\n");
+    write_value_axis(script, chart, all, 'y');
+    double first = isnan(all.first) ? 1 : all.first, last = fmax(first, all.last);
+    if (first == last) { /* one point, or none */
+        double room = fmax(0.5, fabs(first) / 100);
+        first -= room;
+        last += room;
+        nn_script_number(script, "set xrange [", first);
+        nn_script_number(script, ":", last);
+        nn_script_add(script, "]\n");
+    }
+    if (!all.fractional_x && last - first < 8)
+        nn_script_add(script, "set xtics 1\n"); /* there is no epoch 1.5 */
+    if (all.hidden)
+        nn_script_add(script, "set x2label 'not shown: %d %sinfinite'\n", all.hidden,
+                      chart->log_scale ? "at or below 0, or " : "");
+    else if (!all.shown)
+        nn_script_add(script, "set x2label 'no values'\n");
+
+    nn_script_add(script, "plot NaN notitle");
+    for (int s = 0; s < chart->series_count; s++) {
+        nn_script_add(script,
+                      ", $chart%d_series%d using 1:2 with linespoints pointtype 7 pointsize %s",
+                      number, s, chart->series[s].count <= 40 ? "0.8" : "0.25");
+        write_style(script, chart, s, names);
+    }
+}
+
+/* Group i lies around y = i, and its bars share 0.76 of the way to the next group. */
+static void write_bars(nn_script *script, const nn_chart *chart, int number, GPtrArray *names)
+{
+    int count = bar_count(chart);
+    nn_script_string(script, "set ylabel ", chart->x_axis, TITLE_ROOM);
+    nn_script_add(script, "\nset yrange [%d.5:0.5]; set ytics scale 0 ('' 1)\n", MAX(count, 1));
+    nn_script_add(script, "set format x '%%.4g'\n");
+    write_value_axis(script, chart, summarize(chart), 'x');
+    nn_script_add(script, "array labels[%d]\n", MAX(count, 1));
+    for (int i = 0; i < count; i++) {
+        nn_script_add(script, "labels[%d]", i + 1);
+        nn_script_string(script, " = ", chart->bar_labels[i], NAME_ROOM);
+        nn_script_add(script, "\n");
+    }
+    nn_script_add(script, "at(group, series) = group - 0.38 + series * 0.76 / %d\n",
+                  MAX(chart->series_count, 1));
+    for (int s = 0; s < chart->series_count; s++)
+        for (int i = 0; i < count; i++) {
+            double value = chart->series[s].values[i];
+            char digits[G_ASCII_DTOSTR_BUF_SIZE];
+            if (isnan(value))
+                continue;
+            /* A value stands after its bar or, if it has none, at the axis. */
+            nn_script_add(script, "set label '%s' font ',10' offset 0.5, 0 at ",
+                          g_ascii_formatd(digits, sizeof digits, "%.3g", value));
+            if (has_place(chart, 0, value))
+                nn_script_number(script, "first ", fmax(value, 0));
+            else
+                nn_script_add(script, "graph 0");
+            nn_script_add(script, ", first at(%d, %d.5)\n", i + 1, s);
+        }
+
+    /* The first item only names the groups. A log scale has no 0, so its bars come in from far to
+     * the left, and an unseen point before each end keeps the shortest bar in sight. */
+    nn_script_add(script, "set offsets 0, graph 0.12, 0, 0\n"
+                          "plot labels using (1):1:ytic(labels[$1]) with points pointsize 0 "
+                          "notitle noautoscale");
+    for (int s = 0; s < chart->series_count; s++) {
+        nn_script_add(script,
+                      ", for [share in '%s 1'] $chart%d_series%d using (share * $2):1 "
+                      "with points pointsize 0 notitle"
+                      ", '' using 2:1:(%s):2:(at($1, %d)):(at($1, %d)) noautoscale "
+                      "with boxxyerror fill solid noborder",
+                      chart->log_scale ? "0.7" : "0", number, s, chart->log_scale ? "1e-50" : "0",
+                      s, s + 1);
+        write_style(script, chart, s, names);
+    }
+}
+
+static void write_chart(nn_script *script, const nn_chart *chart, int number, GPtrArray *names)
+{
+    nn_script_add(script,
+                  "reset\n"
+                  "set style line 1 linecolor rgb '#%06x'\n"
+                  "set border 3 back linestyle 1\n"
+                  "set tics out nomirror scale 0.6, 0.3 textcolor rgb '#%06x'; set format '%%.7g'\n"
+                  "set xlabel textcolor linestyle 1; set ylabel textcolor linestyle 1\n"
+                  "set x2label textcolor linestyle 1 font ',10'\n"
+                  "set key outside right top Left reverse samplen 2\n"
+                  "set title font '" NN_PLOT_FONT " Bold,14'\n",
+                  NN_COLOUR_MUTED, NN_COLOUR_INK);
+    nn_script_string(script, "set title ", chart->title, TITLE_ROOM);
+    nn_script_add(script, "\n");
+    (chart->bar_labels ? write_bars : write_lines)(script, chart, number, names);
+    nn_script_add(script, "\n");
+}
+
+/* gnuplot fits a chart into the room that it is given, so names must add to that room. */
+static double width_needed(nn_script *script, const nn_chart *chart)
+{
+    double label = 0, name = 0;
     for (int i = 0; i < bar_count(chart); i++)
-        widest = fmax(widest, nn_script_text_width(script, chart->bar_labels[i]));
-    return 62 + fmin(widest, NAME_ROOM);
-}
-
-static double right_margin(nn_script *script, const nn_chart *chart)
-{
-    double widest = 0;
-    for (int i = 0; i < chart->series_count; i++)
-        widest = fmax(widest, nn_script_text_width(script, chart->series[i].name));
-    return widest ? 76 + fmin(widest, NAME_ROOM) : 32;
+        label = fmax(label, nn_script_text_width(script, chart->bar_labels[i]));
+    for (int s = 0; s < chart->series_count; s++)
+        name = fmax(name, nn_script_text_width(script, chart->series[s].name));
+    return WIDTH + fmin(label, NAME_ROOM) + fmin(name, NAME_ROOM);
 }
 
 static double height_needed(const nn_chart *chart)
 {
     double bars = bar_count(chart) * (10 + 16.0 * chart->series_count);
-    return fmax(chart->bar_labels ? fmax(bars, 120) : HEIGHT, LEGEND_ROW * chart->series_count);
+    double legend = 26.0 * chart->series_count;
+    return fmax(HEIGHT, 160 + fmax(bars, legend));
 }
 
-/* A block of the data file: a line for each point, with its position and its value. */
-static void write_data(writer *w, const nn_chart *chart, const nn_chart_series *series)
-{
-    g_autofree char *title = nn_pen_printable(&w->script.pen, chart->title ? chart->title : "");
-    g_autofree char *name = nn_pen_printable(&w->script.pen, series->name ? series->name : "");
-    g_string_append_printf(w->data, "# %s%s%s\n", title, *title && *name ? ": " : "", name);
-    for (int i = 0; i < series->count; i++) {
-        nn_append_number(w->data, chart->bar_labels ? i + 1 : x_of(series, i));
-        g_string_append_c(w->data, '\t');
-        nn_append_number(w->data, series->values[i]);
-        if (chart->bar_labels) {
-            g_autofree char *label = nn_pen_printable(&w->script.pen, chart->bar_labels[i]);
-            g_string_append_printf(w->data, "\t# %s", label);
-        }
-        g_string_append_c(w->data, '\n');
-    }
-    /* gnuplot would not count an empty block. */
-    g_string_append(w->data, series->count ? "\n\n" : "NaN\tNaN\n\n\n");
-}
-
-/* Defines line style `index + 1` for a series, and draws its row of the legend. */
-static void write_style(writer *w, const nn_chart *chart, int index)
-{
-    const char *name = chart->series[index].name;
-    g_autofree char *key = name ? g_strdup(name) : g_strdup_printf("series %d", index);
-    unsigned kind = w->names->len, colours = G_N_ELEMENTS(palette);
-    if (!g_ptr_array_find_with_equal_func(w->names, key, g_str_equal, &kind))
-        g_ptr_array_add(w->names, g_strdup(key));
-    nn_script *script = &w->script;
-    g_string_append_printf(script->text, "set style line %d lc rgb '#%06x' lw 2.4 pt 7 dt %s\n",
-                           index + 1, palette[kind % colours],
-                           chart->bar_labels || kind < colours ? "solid" : "(3, 2)");
-    if (!name)
-        return;
-    double y = LEGEND_ROW * (index + 0.5);
-    nn_script_position(script, "set arrow from", WIDTH + 16, y);
-    nn_script_position(script, " to", WIDTH + 46, y);
-    g_string_append_printf(script->text, " nohead ls %d%s\n", index + 1,
-                           chart->bar_labels ? " lw 12" : "");
-    nn_script_label(script, name, NAME_ROOM, WIDTH + 54, y, "left");
-}
-
-static void write_lines(writer *w, const nn_chart *chart, nn_axis values)
-{
-    nn_axis x = {0};
-    for (int s = 0; s < chart->series_count; s++)
-        for (int i = 0; i < chart->series[s].count; i++)
-            nn_axis_include(&x, x_of(&chart->series[s], i));
-    GString *text = w->script.text;
-    nn_axis_write(x, 'x', 0.04, text);
-    nn_axis_write(values, 'y', 0.06, text);
-    g_string_append(text, "set grid noxtics ytics ls 1000\nplot NaN");
-    for (int s = 0; s < chart->series_count; s++)
-        g_string_append_printf(
-            text,
-            ", \\\n    data index %d using 1:(shown($2)) with lines ls %d"
-            ", \\\n    data index %d using 1:(shown($2)) with points ls %d ps %s",
-            w->first_block + s, s + 1, w->first_block + s, s + 1,
-            chart->series[s].count <= 40 ? "0.8" : "0.25");
-    g_string_append_c(text, '\n');
-}
-
-static void write_bars(writer *w, const nn_chart *chart, nn_axis values, double height)
-{
-    int count = bar_count(chart);
-    for (int i = 0; i < count; i++)
-        nn_script_label(&w->script, chart->bar_labels[i], NAME_ROOM, -10,
-                        height * (i + 0.5) / count, "right");
-    GString *text = w->script.text;
-    nn_axis_include(&values, 0);
-    double start = nn_axis_write(values, 'x', 0.18, text);
-    g_string_append(text, "base = ");
-    nn_append_number(text, chart->log_scale ? start : 0);
-    g_string_append_printf(text,
-                           "\nbar = 0.76 / %d\n"
-                           "edge(group, series) = group - 0.38 + series * bar\n"
-                           "tip(value) = shown(value) > base ? value : base\n"
-                           "set yrange [%d.5:0.5]\nunset ytics\nset grid xtics noytics ls 1000\n"
-                           "plot NaN",
-                           MAX(chart->series_count, 1), MAX(count, 1));
-    for (int s = 0; s < chart->series_count; s++)
-        g_string_append_printf(
-            text,
-            ", \\\n    data index %d using (base):1:(base):(shown($2)):(edge($1, %d)):(edge($1, "
-            "%d))"
-            " with boxxyerror ls %d fill solid noborder"
-            ", \\\n    data index %d using (tip($2)):(edge($1, %d.5)):(printed($2))"
-            " with labels left offset 0.5, 0 font ',10'",
-            w->first_block + s, s, s + 1, s + 1, w->first_block + s, s);
-    g_string_append_c(text, '\n');
-}
-
-/* The plotting area is WIDTH by `height`, at the script's origin. */
-static void write_chart(writer *w, const nn_chart *chart, double height)
-{
-    nn_script *script = &w->script;
-    g_string_append_printf(
-        script->text,
-        "\nunset label; unset arrow; unset logscale\n"
-        "set xtics out nomirror scale 0.6 offset 0, 0.3\n"
-        "set ytics out nomirror scale 0.6 offset 0.3, 0\n"
-        "set lmargin at screen across(%.0f); set rmargin at screen across(%.0f)\n"
-        "set tmargin at screen down(%.0f); set bmargin at screen down(%.0f)\n"
-        "shown(value) = abs(value) < 1e300%s ? value : NaN\n",
-        script->left, script->left + WIDTH, script->top, script->top + height,
-        chart->log_scale ? " && value > 0" : "");
-    nn_axis values = {.log_scale = chart->log_scale, .fractions = true};
-    int hidden = 0;
-    for (int s = 0; s < chart->series_count; s++) {
-        const nn_chart_series *series = &chart->series[s];
-        write_data(w, chart, series);
-        write_style(w, chart, s);
-        for (int i = 0; i < series->count; i++)
-            hidden += !nn_axis_include(&values, series->values[i]) && !isnan(series->values[i]);
-    }
-
-    bool bars = chart->bar_labels;
-    g_autofree char *value_axis = g_strconcat(chart->value_axis ? chart->value_axis : "",
-                                              chart->log_scale ? " (log scale)" : "", NULL);
-    nn_script_label(script, chart->title, 0.8 * WIDTH, 0, -28,
-                    "left font '" NN_PLOT_FONT " Bold,14'");
-    nn_script_label(script, bars ? value_axis : chart->x_axis, WIDTH, WIDTH / 2.0, height + 50,
-                    "center tc ls 1001");
-    nn_script_label(script, bars ? chart->x_axis : value_axis, height + TOP,
-                    28 - left_margin(script, chart), height / 2, "center rotate by 90 tc ls 1001");
-    if (!bars && (hidden || !values.count)) {
-        g_autofree char *note =
-            g_strdup_printf("not shown: %d %s", hidden,
-                            chart->log_scale ? "at or below 0, or infinite" : "infinite");
-        nn_script_label(script, hidden ? note : "no values", WIDTH, WIDTH, -9,
-                        "right font ',10' tc ls 1001");
-    }
-    if (bars)
-        write_bars(w, chart, values, height);
-    else
-        write_lines(w, chart, values);
-    w->first_block += chart->series_count;
-}
-
-static void write_preamble(nn_script *script, const char *data_path, double width, double height)
-{
-    g_string_append_printf(
-        script->text,
-        "# To draw this again, in this folder: gnuplot THIS_FILE > picture.png\n"
-        "set encoding utf8\n"
-        "set terminal pngcairo noenhanced size %.0f, %.0f font '" NN_PLOT_FONT ",12'\n"
-        "across(pixels) = pixels / %.0f.0\ndown(pixels) = 1 - pixels / %.0f.0\n"
-        "printed(value) = value == value ? sprintf('%%.3g', value) : ''\n"
-        "set style line 1000 lc rgb '#e3e6eb' lw 1 dt 1\nset style line 1001 lc rgb '#%06x'\n"
-        "set border 3 back ls 1001\nunset key\nset multiplot\ndata = ",
-        width, height, width, height, NN_COLOUR_MUTED);
-    /* Without "./", a name that starts with < would be run as a command. */
-    g_autofree char *name = g_path_get_basename(data_path);
-    g_autofree char *relative = g_strconcat("./", name, NULL);
-    nn_script_string(script, relative);
-    g_string_append_c(script->text, '\n');
-}
-
-static bool write_charts(writer *w, const nn_chart *charts, int count, const char *data_path,
-                         GError **error)
+static bool write_charts(nn_script *script, const nn_chart *charts, int count, GError **error)
 {
     int columns = count == 4 ? 2 : MIN(count, 3), rows = (count - 1) / columns + 1;
-    double left[3] = {0}, right[3] = {0}, width = 0, height = 0;
+    double width = 0, height = 0;
     for (int i = 0; i < count; i++) {
-        left[i % columns] = fmax(left[i % columns], left_margin(&w->script, &charts[i]));
-        right[i % columns] = fmax(right[i % columns], right_margin(&w->script, &charts[i]));
-        height = fmax(height, height_needed(&charts[i]));
+        width = fmax(width, columns * width_needed(script, &charts[i]));
+        height = fmax(height, rows * height_needed(&charts[i]));
     }
-    for (int column = 0; column < columns; column++) {
-        left[column] += width;
-        width = left[column] + WIDTH + right[column];
-    }
-    double row_height = TOP + height + BOTTOM;
-    if (!nn_plot_check_size(width, rows * row_height, "charts, series or bars", error))
+    if (!nn_plot_check_size(width, height, "charts, series or bars", error))
         return false;
-    write_preamble(&w->script, data_path, width, rows * row_height);
-    for (int i = 0; i < count; i++) {
-        int row = i / columns;
-        w->script.left = left[i % columns];
-        w->script.top = TOP + row * row_height;
-        write_chart(w, &charts[i], height);
-    }
-    g_string_append(w->script.text, "unset multiplot\n");
+    nn_script_add(script,
+                  "set encoding utf8\n"
+                  "set terminal pngcairo noenhanced size %.0f, %.0f font '" NN_PLOT_FONT ",12'\n",
+                  width, height);
+    for (int i = 0; i < count; i++)
+        write_data(script, &charts[i], i);
+    nn_script_add(script, "set multiplot layout %d, %d\n", rows, columns);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (int i = 0; i < count; i++)
+        write_chart(script, &charts[i], i, names);
+    nn_script_add(script, "unset multiplot\n");
     return true;
 }
 
@@ -258,17 +257,10 @@ bool nn_charts_write(const nn_chart *charts, int count, const char *path, GError
 {
     if (!check_charts(charts, count, error))
         return false;
-    int stem = (int)strlen(path) - (g_str_has_suffix(path, ".png") ? 4 : 0);
-    g_autofree char *data_path = g_strdup_printf("%.*s.dat", stem, path);
-    g_autofree char *script_path = g_strdup_printf("%.*s.gnuplot", stem, path);
-    g_autoptr(GString) data = g_string_new("");
-    g_autoptr(GString) script = g_string_new("");
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    writer w = {.script = {.text = script, .pen = nn_pen_open()}, .data = data, .names = names};
-    bool saved = write_charts(&w, charts, count, data_path, error) &&
-                 nn_file_write(data_path, data->str, data->len, error) &&
-                 nn_file_write(script_path, script->str, script->len, error);
+    g_autoptr(GString) text = g_string_new("");
+    nn_script script = {.text = text, .pen = nn_pen_open()};
+    bool written = write_charts(&script, charts, count, error);
     /* -d leaves out the user's own gnuplot settings. */
-    return nn_pen_close(&w.script.pen, saved ? error : NULL) && saved &&
-           nn_plot_save_from_program(path, "gnuplot", "gnuplot", "-d", script_path, error);
+    return nn_pen_close(&script.pen, written ? error : NULL) && written &&
+           nn_plot_save_from_program(path, "gnuplot", "gnuplot", "-d", text->str, error);
 }

@@ -24,8 +24,7 @@ typedef struct {
 } nn_chart;
 
 /* Draws the charts side by side, in rows if there are more than three.
- * For NAME.png it first writes the numbers to NAME.dat and the script to NAME.gnuplot. They are
- * there even if gnuplot is not: see nn_plot_lacks_package. */
+ * It writes no file but `path`. If gnuplot is missing, see nn_plot_lacks_package. */
 bool nn_charts_write(const nn_chart *charts, int count, const char *path, GError **error);
 
 #endif

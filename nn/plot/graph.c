@@ -13,8 +13,6 @@ bool nn_graph_write(const char *dot, const char *path, GError **error)
     if (!g_str_equal(format, "png") && !g_str_equal(format, "svg"))
         return nn_fail(error, NN_ERROR_USAGE, "%s: a graph's name must end in .png, .svg or .dot",
                        path);
-    g_autofree char *dot_path = g_strdup_printf("%.*s.dot", (int)(extension - path), path);
     g_autofree char *option = g_strconcat("-T", format, NULL);
-    return nn_file_write(dot_path, dot, strlen(dot), error) &&
-           nn_plot_save_from_program(path, "graphviz", "dot", option, dot_path, error);
+    return nn_plot_save_from_program(path, "graphviz", "dot", option, dot, error);
 }

@@ -4,8 +4,8 @@
 
 #include "nn/plot/error.h"
 
-/* Writes the text `dot` to NAME.dot and, if `path` is NAME.png or NAME.svg, draws it there.
- * The text is there even if Graphviz is not: see nn_plot_lacks_package. */
+/* Draws the text `dot` as NAME.png or NAME.svg, or saves it as NAME.dot, which needs no Graphviz.
+ * It writes no file but `path`. If Graphviz is missing, see nn_plot_lacks_package. */
 bool nn_graph_write(const char *dot, const char *path, GError **error);
 
 #endif

@@ -1,7 +1,10 @@
 #include "nn/plot/output.h"
 
+#include <errno.h>
 #include <gio/gio.h>
 #include <png.h>
+#include <stdio.h>
+#include <unistd.h>
 
 static void append_bytes(png_structp png, png_bytep bytes, size_t size)
 {
@@ -49,23 +52,36 @@ bool nn_plot_save_png(const char *path, cairo_surface_t *image, GError **error)
     return nn_file_write(path, file->data, file->len, error);
 }
 
+/* The descriptor of a nameless file that holds `text`, or -1. With a pipe, a program that stopped
+ * before it had read everything would end this one too, by SIGPIPE. */
+static int open_as_file(const char *text)
+{
+    FILE *file = tmpfile();
+    if (!file)
+        return -1;
+    bool written = fputs(text, file) >= 0 && fflush(file) == 0 && fseek(file, 0, SEEK_SET) == 0;
+    int descriptor = written ? dup(fileno(file)) : -1;
+    fclose(file);
+    return descriptor;
+}
+
 bool nn_plot_save_from_program(const char *path, const char *package, const char *program,
                                const char *option, const char *input, GError **error)
 {
     g_autofree char *executable = g_find_program_in_path(program);
     if (!executable) {
-        g_autofree char *needed = g_strdup_printf("%s to draw %s", program, input);
+        g_autofree char *needed = g_strdup_printf("%s to draw %s", program, path);
         return nn_plot_fail_for_package(error, needed, package, package);
     }
-    g_autofree char *folder = g_path_get_dirname(input);
-    g_autofree char *name = g_path_get_basename(input);
-    /* Without "./", a name that starts with - is an option, and to gnuplot < starts a command. */
-    g_autofree char *argument = g_strconcat("./", name, NULL);
     g_autoptr(GSubprocessLauncher) launcher =
         g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
-    g_subprocess_launcher_set_cwd(launcher, folder);
+    int descriptor = open_as_file(input);
+    if (descriptor < 0)
+        return nn_fail(error, NN_ERROR_FILE, "cannot draw %s: no temporary file: %s", path,
+                       g_strerror(errno));
+    g_subprocess_launcher_take_stdin_fd(launcher, descriptor);
     g_autoptr(GSubprocess) process =
-        g_subprocess_launcher_spawn(launcher, error, executable, option, argument, NULL);
+        g_subprocess_launcher_spawn(launcher, error, executable, option, NULL);
     g_autoptr(GBytes) picture = NULL;
     g_autoptr(GBytes) complaints = NULL;
     if (!process || !g_subprocess_communicate(process, NULL, NULL, &picture, &complaints, error))
@@ -74,7 +90,7 @@ bool nn_plot_save_from_program(const char *path, const char *package, const char
         size_t size = g_bytes_get_size(complaints);
         g_autofree char *reason = size ? g_utf8_make_valid(g_bytes_get_data(complaints, NULL), size)
                                        : g_strdup("it gave no picture and no reason");
-        return nn_fail(error, NN_ERROR_DATA, "%s cannot draw %s: %s", program, input,
+        return nn_fail(error, NN_ERROR_DATA, "%s cannot draw %s: %s", program, path,
                        g_strstrip(reason));
     }
     return nn_file_write(path, g_bytes_get_data(picture, NULL), g_bytes_get_size(picture), error);

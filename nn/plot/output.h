@@ -10,7 +10,7 @@
 /* `image` is an image surface in CAIRO_FORMAT_RGB24. */
 bool nn_plot_save_png(const char *path, cairo_surface_t *image, GError **error);
 
-/* Runs `program option input` in the input file's folder, with no shell, and saves what it prints
+/* Runs `program option` with no shell, gives it the text `input` to read, and saves what it prints
  * as `path`. `package` is what to install if the program is missing. */
 bool nn_plot_save_from_program(const char *path, const char *package, const char *program,
                                const char *option, const char *input, GError **error);

@@ -1,6 +1,22 @@
 #include "nn/plot/script.h"
 
+#include <math.h>
 #include <string.h>
+
+void nn_script_add(nn_script *script, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(script->text, format, arguments);
+    va_end(arguments);
+}
+
+void nn_script_number(nn_script *script, const char *before, double value)
+{
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    nn_script_add(script, "%s%s", before,
+                  isfinite(value) ? g_ascii_formatd(digits, sizeof digits, "%.6e", value) : "NaN");
+}
 
 double nn_script_text_width(nn_script *script, const char *text)
 {
@@ -8,33 +24,10 @@ double nn_script_text_width(nn_script *script, const char *text)
     return nn_pen_measure(&script->pen, text, (nn_text_style){.size = 16, .width = 1e5}).width;
 }
 
-void nn_script_string(nn_script *script, const char *text)
+static char *shorten(nn_script *script, const char *text, double room)
 {
-    /* gnuplot runs `commands` even inside quotes, so all but harmless bytes go in octal. */
-    bool utf8 = g_utf8_validate(text, -1, NULL);
-    g_string_append_c(script->text, '"');
-    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
-        if (*byte >= 0x80 ? utf8 : g_ascii_isalnum(*byte) || strchr(" .,:/()-+=_", *byte))
-            g_string_append_c(script->text, *byte);
-        else
-            g_string_append_printf(script->text, "\\%03o", *byte);
-    }
-    g_string_append_c(script->text, '"');
-}
-
-void nn_script_position(nn_script *script, const char *before, double x, double y)
-{
-    g_string_append_printf(script->text, "%s screen across(%.0f), down(%.0f)", before,
-                           script->left + x, script->top + y);
-}
-
-void nn_script_label(nn_script *script, const char *text, double room, double x, double y,
-                     const char *options)
-{
-    if (!text)
-        return;
     g_autofree char *whole = nn_pen_printable(&script->pen, text);
-    g_autofree char *label = g_strdup(whole);
+    char *label = g_strdup(whole);
     long length = g_utf8_strlen(whole, -1), keep = length / 2; /* characters at each end */
     for (double width; keep > 0 && (width = nn_script_text_width(script, label)) > room;) {
         keep = (long)(keep * room / width);
@@ -42,8 +35,17 @@ void nn_script_label(nn_script *script, const char *text, double room, double x,
         g_free(label);
         label = g_strconcat(start, "…", g_utf8_offset_to_pointer(whole, length - keep), NULL);
     }
-    g_string_append(script->text, "set label ");
-    nn_script_string(script, label);
-    nn_script_position(script, " at", x, y);
-    g_string_append_printf(script->text, " %s\n", options);
+    return label;
+}
+
+void nn_script_string(nn_script *script, const char *before, const char *text, double room)
+{
+    g_autofree char *label = shorten(script, text ? text : "", room);
+    /* gnuplot runs `commands` even inside quotes, so all but harmless bytes go in octal. */
+    nn_script_add(script, "%s\"", before);
+    for (const unsigned char *byte = (const unsigned char *)label; *byte; byte++) {
+        bool harmless = *byte >= 0x80 || g_ascii_isalnum(*byte) || strchr(" .,:/()-+=_", *byte);
+        nn_script_add(script, harmless ? "%c" : "\\%03o", *byte);
+    }
+    nn_script_add(script, "\"");
 }

@@ -1,5 +1,4 @@
-/* A gnuplot script in the making, in which users' text stays text. Used only inside nn/plot.
- * gnuplot guesses the width of text from its length, so labels are measured and placed here. */
+/* A gnuplot script in the making, in which users' text stays text. Used only inside nn/plot. */
 #ifndef NN_PLOT_SCRIPT_H
 #define NN_PLOT_SCRIPT_H
 
@@ -8,21 +7,19 @@
 typedef struct {
     GString *text;
     nn_pen pen;
-    double left, top; /* positions count from here, rightwards and down */
 } nn_script;
+
+/* Appends commands, as printf would. Users' text and fractions go through the next two. */
+void nn_script_add(nn_script *script, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Appends `before`, and then `value` with a decimal point, whatever the locale. */
+void nn_script_number(nn_script *script, const char *before, double value);
+
+/* Appends `before`, and then any bytes as a quoted string. NULL is empty, and text that is wider
+ * than `room` pixels loses its middle. */
+void nn_script_string(nn_script *script, const char *before, const char *text, double room);
 
 /* In pixels, at the script's usual font size. NULL has no width. */
 double nn_script_text_width(nn_script *script, const char *text);
-
-/* Appends any bytes as a quoted string. */
-void nn_script_string(nn_script *script, const char *text);
-
-/* Appends `before` and a position. */
-void nn_script_position(nn_script *script, const char *before, double x, double y);
-
-/* Appends a command that draws `text`, unless it is NULL. Text wider than `room` loses its middle.
- * `options` are those of gnuplot's `set label`. */
-void nn_script_label(nn_script *script, const char *text, double room, double x, double y,
-                     const char *options);
 
 #endif

@@ -42,9 +42,8 @@ TEST(json_has_a_line_for_each_epoch_and_a_summary_that_info_agrees_with)
     const char *missed = strstr(result.err, "apt install gnuplot");
     ck_assert(missed && !strstr(missed + 1, "apt install gnuplot"));
     ck_assert_ptr_null(strpbrk(result.err, "\r\033"));
-    ck_assert_str_eq(
-        command_output("ls; cut -f 1,2 m.metrics.tsv"),
-        "m\nm.curves.dat\nm.curves.gnuplot\nm.metrics.tsv\nepoch\tsteps\n1\t3\n2\t5\n");
+    ck_assert_str_eq(command_output("ls; cut -f 1,2 m.metrics.tsv"),
+                     "m\nm.metrics.tsv\nepoch\tsteps\n1\t3\n2\t5\n");
     assert_contains(command_output("gradus info m"), "source_vocabulary");
     assert_command_fails(TRAIN PAIRS "--out m", 1, "m exists");
     assert_command_fails("gradus info m.metrics.tsv", 1, "m.metrics.tsv: not a model");

@@ -14,7 +14,7 @@ static cairo_surface_t *draw(const nn_chart *charts, int count, const char *name
     return read_picture(name);
 }
 
-TEST(the_data_stands_beside_the_curves)
+TEST(curves_share_their_axes_and_only_the_picture_is_written)
 {
     nn_chart_series series[] = {falling, {"valid", (float[]){3, NAN}, (float[]){0.5F, 10}, 2}};
     nn_chart chart = {.title = "Loss", .series = series, .series_count = 2};
@@ -22,8 +22,7 @@ TEST(the_data_stands_beside_the_curves)
     patch curve = find_colour(picture, FIRST_COLOUR);
     ck_assert_int_gt(curve.bottom - curve.top, 280);
     ck_assert_int_lt(curve.right - curve.left, 480 / 4); /* x from 1 to 3, on an axis to 10 */
-    g_autofree char *data = read_text("loss.dat");
-    ck_assert_str_eq(data, "# Loss\n1\t4\n2\t2.5\n3\t1\n\n\n# Loss: valid\n0.5\t3\n10\tNaN\n\n\n");
+    ck_assert(!exists("loss.dat") && !exists("loss.gnuplot"));
 }
 
 TEST(bars_are_as_long_as_their_values_and_each_chart_reads_its_own)
@@ -81,6 +80,32 @@ TEST(one_point_zeros_and_nan_are_drawn_on_any_scale)
     ck_assert_int_lt(MAX(dot.right - dot.left, dot.bottom - dot.top), 12);
 }
 
+TEST(gnuplot_accepts_any_mixture_of_awkward_numbers)
+{
+    static const float awkward[] = {0, 1, -1, 1.000001F, 0.25F, 1e8F, 3e38F, 1e-44F, NAN, INFINITY};
+    enum { CHARTS = 12, SERIES = 2, POINTS = 3 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    float numbers[CHARTS][SERIES][2][POINTS];
+    nn_chart_series series[CHARTS][SERIES];
+    nn_chart charts[CHARTS];
+    const char *const labels[POINTS] = {"a", "b", "c"};
+    for (int c = 0; c < CHARTS; c++) {
+        int count = g_rand_int_range(random, 0, POINTS + 1);
+        for (int s = 0; s < SERIES; s++) {
+            for (int i = 0; i < 2 * POINTS; i++)
+                numbers[c][s][i % 2][i / 2] =
+                    awkward[g_rand_int_range(random, 0, G_N_ELEMENTS(awkward))];
+            series[c][s] = (nn_chart_series){NULL, numbers[c][s][0], numbers[c][s][1], count};
+        }
+        charts[c] = (nn_chart){.series = series[c],
+                               .series_count = SERIES,
+                               .log_scale = c & 1,
+                               .bar_labels = c & 2 ? labels : NULL};
+    }
+    g_autoptr(cairo_surface_t) picture = draw(charts, CHARTS, "mixture.png");
+    ck_assert_int_gt(find_colour(picture, FIRST_COLOUR).count, 0);
+}
+
 TEST(text_and_file_names_never_become_commands)
 {
     const char *text = "`touch ran`\"'\nsystem('touch ran') # @x_1^2&{/b} %n\\ 损失";
@@ -91,7 +116,7 @@ TEST(text_and_file_names_never_become_commands)
     for (int i = 0; i < 3; i++) {
         g_autoptr(cairo_surface_t) picture = draw(&chart, 1, names[i]);
         ck_assert_int_gt(find_colour(picture, FIRST_COLOUR).count, 10000);
-        ck_assert(!exists("ran"));
+        ck_assert(!exists("ran") && !g_file_test("ran", G_FILE_TEST_EXISTS));
     }
 }
 
@@ -102,7 +127,7 @@ TEST(braces_in_a_title_are_drawn_and_not_read_as_markup)
     ck_assert_int_gt(find_colour(braces, 0).right, find_colour(plain, 0).right + 4);
 }
 
-TEST(without_gnuplot_the_data_and_script_are_still_written)
+TEST(without_gnuplot_the_error_names_the_package)
 {
     g_setenv("PATH", test_folder(), TRUE);
     GError *error = NULL;
@@ -110,11 +135,21 @@ TEST(without_gnuplot_the_data_and_script_are_still_written)
     ck_assert(!nn_charts_write(&chart, 1, in_folder("loss.png"), &error));
     ck_assert(nn_plot_lacks_package(error));
     assert_error_says(&error, "apt install gnuplot");
-    ck_assert(exists("loss.dat") && exists("loss.gnuplot") && !exists("loss.png"));
+    ck_assert(!exists("loss.png"));
+}
 
-    ck_assert(!nn_charts_write(&chart, 1, in_folder("absent/loss.png"), &error));
+TEST(a_gnuplot_that_stops_at_once_is_an_error_and_no_signal)
+{
+    ck_assert(g_file_set_contents_full(in_folder("gnuplot"), "#!/bin/sh\necho broken >&2; exit 1\n",
+                                       -1, G_FILE_SET_CONTENTS_NONE, 0700, NULL));
+    g_setenv("PATH", test_folder(), TRUE);
+    static const float more_than_a_pipe_holds[20000];
+    nn_chart_series series = {.values = more_than_a_pipe_holds, .count = 20000};
+    GError *error = NULL;
+    ck_assert(!nn_charts_write(&(nn_chart){.series = &series, .series_count = 1}, 1,
+                               in_folder("loss.png"), &error));
     ck_assert(!nn_plot_lacks_package(error));
-    assert_error_says(&error, "absent/loss.dat");
+    assert_error_says(&error, "loss.png: broken");
 }
 
 TEST(bad_charts_are_refused)
@@ -130,5 +165,5 @@ TEST(bad_charts_are_refused)
     static const nn_chart many[60];
     ck_assert(!nn_charts_write(many, 60, in_folder("bad.png"), &error));
     assert_error_says(&error, "limit is 8192");
-    ck_assert(!exists("bad.dat"));
+    ck_assert(!exists("bad.png"));
 }

@@ -18,18 +18,17 @@ TEST(the_extension_chooses_the_format)
     assert_error_says(&error, ".png, .svg or .dot");
 }
 
-TEST(without_graphviz_the_text_is_still_written)
+TEST(without_graphviz_only_the_text_can_be_written)
 {
     g_setenv("PATH", test_folder(), TRUE);
     ck_assert(nn_graph_write(dot, in_folder("only.dot"), NULL));
-    ck_assert(exists("only.dot"));
+    g_autofree char *text = read_text("only.dot");
+    ck_assert_str_eq(text, dot);
     GError *error = NULL;
     ck_assert(!nn_graph_write(dot, in_folder("tape.png"), &error));
     ck_assert(nn_plot_lacks_package(error));
     assert_error_says(&error, "apt install graphviz");
-    g_autofree char *text = read_text("tape.dot");
-    ck_assert_str_eq(text, dot);
-    ck_assert(!exists("tape.png"));
+    ck_assert(!exists("tape.png") && !exists("tape.dot"));
 }
 
 TEST(a_broken_graph_leaves_the_old_picture)
