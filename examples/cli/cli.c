@@ -54,22 +54,3 @@ bool cli_flush(GError **error)
         return true;
     return nn_fail(error, NN_ERROR_FILE, "cannot write to standard output: %s", g_strerror(errno));
 }
-
-nn_corpus *cli_read_corpus(const char *const *arguments, int count, const char *encoding,
-                           nn_builtin_part plain_builtin, GError **error)
-{
-    if (count < 1 || count > 2) {
-        nn_fail(error, NN_ERROR_USAGE,
-                "a corpus is one file of pairs, two line-parallel files, or builtin");
-        return NULL;
-    }
-    const char *first = arguments[0];
-    if (count == 1 && nn_is_builtin_name(first))
-        return nn_builtin_named(first, plain_builtin, error);
-    nn_corpus *corpus = count == 1 ? nn_corpus_read(first, encoding, error)
-                                   : nn_corpus_read_parallel(first, arguments[1], encoding, error);
-    g_autofree char *skipped = corpus ? nn_corpus_describe_skipped(corpus) : NULL;
-    if (skipped)
-        cli_message("%s: %s", corpus->name, skipped);
-    return corpus;
-}

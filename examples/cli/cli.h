@@ -77,9 +77,4 @@ void cli_print_json(json_t *value);
 /* Flushes standard output. A loop that prints as it reads calls this to stop at a failed write. */
 bool cli_flush(GError **error);
 
-/* Reads CORPUS from `count` arguments: one file of pairs, two line-parallel files, `builtin` (which
- * means the part `plain_builtin`) or `builtin:train|valid|test`. Reports the lines it skipped. */
-nn_corpus *cli_read_corpus(const char *const *arguments, int count, const char *encoding,
-                           nn_builtin_part plain_builtin, GError **error);
-
 #endif

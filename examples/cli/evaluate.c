@@ -1,4 +1,5 @@
 /* gradus evaluate */
+#include "examples/cli/corpora.h"
 #include "examples/cli/models.h"
 
 #include <math.h>
@@ -73,9 +74,18 @@ static void print_report(const json_t *report)
 {
     size_t index;
     json_t *row;
-    printf("BLEU %.2f (lowercase, tokenize %s, beam %d, %.0f sentences)\nperplexity %.2f\n",
-           number(report, "bleu"), json_string_value(json_object_get(report, "tokenize")),
-           cli_search.beam, number(report, "sentences"), number(report, "perplexity"));
+    printf("BLEU %.2f (lowercase, tokenize %s, beam %d, %.0f sentences)\n", number(report, "bleu"),
+           json_string_value(json_object_get(report, "tokenize")), cli_search.beam,
+           number(report, "sentences"));
+    const char *cased =
+        json_is_true(json_object_get(report, "chrf_lowercase")) ? " (lowercase)" : "";
+    printf("chrF %.2f%s\nexact matches %.1f%%%s\n", number(report, "chrf"), cased,
+           100 * number(report, "exact"), cased);
+    if (json_is_number(json_object_get(report, "perplexity")))
+        printf("perplexity %.2f\n", number(report, "perplexity"));
+    if (json_is_number(json_object_get(report, "seen_in_training")))
+        printf("seen in training: %.0f of %.0f pairs\n", number(report, "seen_in_training"),
+               number(report, "pairs"));
     puts("\nreference length  sentences   BLEU");
     json_array_foreach(json_object_get(report, "by_length"), index, row)
     {
@@ -106,12 +116,12 @@ static bool run(const cli_call *call, GError **error)
 {
     g_autoptr(nn_translator) translator = cli_load_model(call->arguments[0], error);
     g_autoptr(nn_corpus) corpus =
-        translator ? cli_read_corpus((const char *const *)call->arguments + 1, call->count - 1,
-                                     call->encoding, NN_BUILTIN_TEST, error)
+        translator ? cli_read_test_corpus((const char *const *)call->arguments + 1, call->encoding,
+                                          translator, error)
                    : NULL;
-    if (!corpus)
+    int seen = 0;
+    if (!corpus || !cli_check_held_out(corpus, translator, &seen, error))
         return false;
-    cli_orient_corpus(corpus, translator);
     g_autoptr(nn_evaluation) evaluation = nn_evaluate(translator, corpus, cli_search);
     if (evaluation->too_long.count)
         cli_message("%s:%d: this and %d more sources are past %d tokens, and count as untranslated",
@@ -124,6 +134,10 @@ static bool run(const cli_call *call, GError **error)
                                "sentences", evaluation->items->count, "tokenize",
                                nn_bleu_tokenizer_names[evaluation->bleu_settings.tokenizer], "beam",
                                cli_search.beam, "by_length", bands_to_json(evaluation));
+    json_object_update_new(
+        report, json_pack("{sf sf sb si so}", "chrf", evaluation->chrf, "exact", evaluation->exact,
+                          "chrf_lowercase", evaluation->caseless, "pairs", corpus->count,
+                          "seen_in_training", seen < 0 ? json_null() : json_integer(seen)));
     nn_alignment_counts attention = {0}, diagonal = {0};
     if (nn_is_builtin_name(call->arguments[1]) &&
         nn_count_alignments(translator, corpus, &attention, &diagonal))
@@ -144,6 +158,7 @@ static bool run(const cli_call *call, GError **error)
 
 static const cli_option OPTIONS[] = {
     CLI_SEARCH_OPTIONS,
+    CLI_CORPUS_OPTIONS,
     {"worst", "N", "Also list the N sentences with the lowest BLEU", .integer = &worst_count,
      .min = 0, .max = 1e9},
     CLI_THREADS_OPTION,
@@ -153,8 +168,9 @@ static const cli_option OPTIONS[] = {
 const cli_command cli_evaluate_command = {
     .name = "evaluate",
     .arguments = "MODEL CORPUS",
-    .summary = "Measure a model's BLEU and perplexity on a corpus",
+    .summary = "Measure a model's BLEU, chrF and perplexity on a corpus",
     .details =
+        "The corpus is read as the model's training corpus was; --reverse swaps the result.\n"
         "Pairs that share a source count as one sentence with several references.\n"
         "builtin means its test part, and also scores attention against the true alignments.",
     .example = "gradus evaluate model.safetensors builtin --beam 5 --worst 3",

@@ -45,13 +45,6 @@ char **cli_model_names(char *const paths[], int count)
     return names;
 }
 
-void cli_orient_corpus(nn_corpus *corpus, const nn_translator *translator)
-{
-    nn_corpus_orient_for_model(corpus, translator->tokenizer[NN_SOURCE],
-                               translator->vocab[NN_SOURCE], translator->tokenizer[NN_TARGET],
-                               translator->vocab[NN_TARGET]);
-}
-
 void cli_report_unknown(const char *where, char *const unknown[])
 {
     g_autofree char *list = g_strjoinv(" ", (char **)unknown);

@@ -18,28 +18,28 @@ extern nn_search_settings cli_search;
         "threads", "N", "Threads (default one for each core)", .integer = &cli_threads, .min = 1, \
                                                                .max = 1024                        \
     }
-#define CLI_SEARCH_OPTIONS                                                                  \
-    {"beam",                                                                                \
-     "N",                                                                                   \
-     "The beam's width (default 1, greedy search)",                                         \
-     .integer = &cli_search.beam,                                                           \
-     .min = 1,                                                                              \
-     .max = NN_MAX_BEAM},                                                                   \
-        {"length-penalty",                                                                  \
-         "X",                                                                               \
-         "Rank by log probability / length^X (default 1)",                                  \
-         .real = &cli_search.length_penalty,                                                \
-         .min = 0,                                                                          \
-         .max = 10},                                                                        \
-        {"coverage-penalty",                                                                \
-         "X",                                                                               \
-         "The weight of a penalty for source words left unattended (default 0)",            \
-         .real = &cli_search.coverage_penalty,                                              \
-         .min = 0,                                                                          \
-         .max = 10},                                                                        \
-    {                                                                                       \
-        "max-length", "N", "The most tokens to write (default twice the source's, and 10)", \
-            .integer = &cli_search.max_length, .min = 1, .max = 4 * NN_MAX_SENTENCE_TOKENS  \
+#define CLI_SEARCH_OPTIONS                                                                     \
+    {"beam",                                                                                   \
+     "N",                                                                                      \
+     "The beam's width (default 1, greedy search)",                                            \
+     .integer = &cli_search.beam,                                                              \
+     .min = 1,                                                                                 \
+     .max = NN_MAX_BEAM},                                                                      \
+        {"length-penalty",                                                                     \
+         "X",                                                                                  \
+         "Rank by log probability / length^X (default 1)",                                     \
+         .real = &cli_search.length_penalty,                                                   \
+         .min = 0,                                                                             \
+         .max = 10},                                                                           \
+        {"coverage-penalty",                                                                   \
+         "X",                                                                                  \
+         "The weight of a penalty for source words left unattended (default 0)",               \
+         .real = &cli_search.coverage_penalty,                                                 \
+         .min = 0,                                                                             \
+         .max = 10},                                                                           \
+    {                                                                                          \
+        "max-length", "N", "The most tokens to write (default by the model's --length-ratio)", \
+            .integer = &cli_search.max_length, .min = 1, .max = 4 * NN_MAX_SENTENCE_TOKENS     \
     }
 
 void cli_apply_threads(void);
@@ -50,9 +50,6 @@ nn_translator *cli_load_model(const char *path, GError **error);
 /* What pictures call each of several models: its file name, or its path where names repeat.
  * Free the list with g_strfreev. */
 char **cli_model_names(char *const paths[], int count);
-
-/* Puts the model's source language first. */
-void cli_orient_corpus(nn_corpus *corpus, const nn_translator *translator);
 
 /* Names the tokens that the model has never seen, if there are any. */
 void cli_report_unknown(const char *where, char *const unknown[]);

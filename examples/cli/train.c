@@ -1,19 +1,23 @@
 /* gradus train */
 #include "examples/cli/models.h"
 
+#include <math.h>
 #include <stdlib.h>
 
+#include "examples/cli/corpora.h"
 #include "examples/cli/launch.h"
 #include "nn/store/safetensors.h"
+#include "nn/train/checkpoint_file.h"
 #include "nn/train/monitors/monitors.h"
 #include "nn/translator/architecture.h"
 
-enum { MOST_OPTIONS = 96 };
+enum { MOST_OPTIONS = 128 };
 
 static nn_settings settings;
-static const char *out, *const *valid_paths, *watched;
+static const char *out, *const *valid_paths, *valid_columns, *watched;
 static int preset;
-static bool reverse, force, resume, log_gradients, profile;
+static json_t *resumed_settings; /* of a checkpoint from version 0.1, whose presets were others */
+static bool force, resume, log_gradients, profile;
 static bool switched_off[MOST_OPTIONS]; /* by --no-NAME, for each row of the settings table */
 
 static cli_option options[MOST_OPTIONS] = {
@@ -22,7 +26,9 @@ static cli_option options[MOST_OPTIONS] = {
      .texts = &valid_paths},
     {"preset", NULL, "Settings that the flags below override (default quick)", .choice = &preset,
      .choices = nn_preset_names},
-    {"reverse", NULL, "Swap source and target", .flag = &reverse},
+    CLI_CORPUS_OPTIONS,
+    {"valid-columns", "SOURCE,TARGET", "The same for --valid (default: as in training)",
+     .text = &valid_columns},
     {"force", NULL, "Replace MODEL if it exists", .flag = &force},
     {"resume", NULL, "Go on from MODEL's checkpoint; give the same corpus and flags",
      .flag = &resume},
@@ -86,6 +92,8 @@ static void add_setting_options(void)
 static bool choose_settings(const cli_call *call, int pairs, GError **error)
 {
     settings = preset_settings(pairs);
+    if (resumed_settings && !nn_settings_from_json(&settings, resumed_settings, error))
+        return false;
     if (!cli_store_options(call, error))
         return false;
     for (int i = 0; nn_settings_table[i].name; i++)
@@ -102,6 +110,8 @@ static bool choose_settings(const cli_call *call, int pairs, GError **error)
     if (valid_paths && g_strv_length((char **)valid_paths) > 2)
         return nn_fail(error, NN_ERROR_USAGE,
                        "--valid takes one file of pairs, or two parallel files");
+    if (valid_columns && !valid_paths)
+        return nn_fail(error, NN_ERROR_USAGE, "--valid-columns needs --valid");
     return cli_check_text(watched, error);
 }
 
@@ -129,18 +139,31 @@ static bool claim_out(const cli_call *call, GError **error)
     return checkpoints != NULL;
 }
 
+static nn_corpus *split_off_validation(nn_corpus *train)
+{
+    if (settings.text_rules > 1)
+        return nn_corpus_split_validation(train, settings.seed);
+    if (cli_corpus.reverse) /* version 0.1 split first, and reversed afterwards */
+        nn_corpus_reverse(train);
+    nn_corpus *valid = nn_corpus_split_by_first_rules(train, settings.seed);
+    if (cli_corpus.reverse) {
+        nn_corpus_reverse(train);
+        nn_corpus_reverse(valid);
+    }
+    return valid;
+}
+
 static nn_corpus *validation_corpus(const cli_call *call, nn_corpus *train, GError **error)
 {
-    if (valid_paths)
-        return cli_read_corpus(valid_paths, g_strv_length((char **)valid_paths), call->encoding,
-                               NN_BUILTIN_VALID, error);
-    if (call->count == 1 && g_str_equal(call->arguments[0], "builtin"))
-        return nn_builtin_corpus(NN_BUILTIN_VALID);
-    nn_corpus *valid = nn_corpus_split_validation(train, settings.seed);
+    const char *const *paths = (const char *const *)call->arguments;
+    bool builtin = call->count == 1 && g_str_equal(paths[0], "builtin");
+    if (valid_paths || builtin)
+        return cli_read_validation_corpus(valid_paths ? valid_paths : paths, call->encoding,
+                                          valid_columns, train, error);
+    nn_corpus *valid = split_off_validation(train);
     if (valid->count)
-        cli_message(
-            "validating on %d pairs, split off so that they share no sentence with the rest",
-            valid->count);
+        cli_message("validating on %d pairs, split off so that they share no %s with the rest",
+                    valid->count, nn_corpus_is_about_letters(train) ? "source" : "sentence");
     else
         cli_message("no pair can be spared, so the validation scores are of the training pairs");
     return valid;
@@ -162,19 +185,36 @@ static void show_example(const nn_translator *translator, const nn_corpus *corpu
 static bool print_epoch(nn_listener *listener, const nn_progress *progress, GError **error)
 {
     (void)listener;
-    const nn_translator *translator = progress->translator;
-    double speed = progress->tokens / progress->seconds;
-    cli_print_json(json_pack("{si sI sf sf sf sf sf}", "epoch", progress->epoch, "steps",
+    cli_print_json(json_pack("{si sI sf sf sf sf sf sf sf}", "epoch", progress->epoch, "steps",
                              (json_int_t)progress->step, "loss", progress->loss, "valid_loss",
-                             progress->valid_loss, "valid_bleu", progress->valid_bleu, "rate",
-                             progress->rate, "tokens_per_second", speed));
-    if (progress->last)
-        cli_print_json(json_pack("{si sf sI sf sf ss}", "best_epoch", translator->epoch,
-                                 "valid_bleu", translator->valid_bleu, "parameters",
-                                 (json_int_t)nn_parameters_size(&translator->model->parameters),
-                                 "seconds", progress->seconds, "tokens_per_second", speed,
-                                 "precision", translator->settings.precision));
+                             progress->valid_loss, "valid_bleu", progress->valid_bleu, "valid_chrf",
+                             progress->valid_chrf, "valid_exact", progress->valid_exact, "rate",
+                             progress->rate, "tokens_per_second",
+                             progress->tokens / progress->seconds));
     return cli_flush(error);
+}
+
+/* `progress` is NULL if there was nothing left to train. */
+static void print_summary(const cli_call *call, const nn_translator *translator,
+                          const nn_progress *progress)
+{
+    g_autofree char *shown = cli_printable(out);
+    if (call->json)
+        cli_print_json(json_pack("{si sf sf sf sI sf sf ss}", "best_epoch", translator->epoch,
+                                 "valid_bleu", translator->valid_bleu, "valid_chrf",
+                                 translator->valid_chrf, "valid_exact", translator->valid_exact,
+                                 "parameters",
+                                 (json_int_t)nn_parameters_size(&translator->model->parameters),
+                                 "seconds", progress ? progress->seconds : 0.0, "tokens_per_second",
+                                 progress ? progress->tokens / progress->seconds : 0.0, "precision",
+                                 translator->settings.precision));
+    else if (translator->valid_chrf == 0) /* version 0.1 did not measure it */
+        printf("%s: validation BLEU %.2f, from epoch %d\n", shown, translator->valid_bleu,
+               translator->epoch);
+    else
+        printf("%s: validation BLEU %.2f, chrF %.2f, exact matches %.1f%%, from epoch %d\n", shown,
+               translator->valid_bleu, translator->valid_chrf, 100 * translator->valid_exact,
+               translator->epoch);
 }
 
 /* The list ends with NULL. Sets `error` if the sentence to watch is refused. */
@@ -215,11 +255,60 @@ static bool train_and_report(const cli_call *call, nn_trainer *trainer, const nn
     /* A training that diverged would only diverge again. */
     if (well || g_error_matches(*error, NN_ERROR, NN_ERROR_DATA))
         nn_checkpoints_remove(checkpoints);
-    g_autofree char *shown = cli_printable(out);
-    if (well && !call->json)
-        printf("%s: validation BLEU %.2f, from epoch %d\n", shown, translator->valid_bleu,
-               translator->epoch);
+    if (well)
+        print_summary(call, translator, &trainer->progress);
     return well;
+}
+
+/* A job script passes --resume every time. Flags that ask for another training are a mistake. */
+static bool report_finished(const cli_call *call, GError **error)
+{
+    g_autoptr(nn_translator) translator = nn_translator_load(out, error);
+    if (!translator)
+        return false;
+    g_autoptr(json_t) asked = nn_settings_to_json(&settings);
+    g_autoptr(json_t) trained = nn_settings_to_json(&translator->settings);
+    for (const nn_setting *setting = nn_settings_table; setting->name; setting++) {
+        const json_t *now = json_object_get(asked, setting->name);
+        const json_t *then = json_object_get(trained, setting->name);
+        /* Training itself settles these, so they may differ from what was asked. */
+        bool settled =
+            setting->type == NN_NAME_OR_FILE || json_is_boolean(now) ||
+            g_strv_contains((const char *[]){"precision", "length-ratio", NULL}, setting->name);
+        double difference = fabs(json_number_value(now) - json_number_value(then));
+        bool same = json_is_number(now) ? difference <= 1e-12 * json_number_value(now)
+                                        : json_equal(now, then);
+        if (cli_given(call, setting->name) && !settled && !same)
+            return nn_fail(error, NN_ERROR_FILE,
+                           "%s exists, and its training has ended with another --%s: choose "
+                           "another --out, or add --force",
+                           out, setting->name);
+    }
+    cli_message("%s: its training has ended, so there is nothing to resume", out);
+    print_summary(call, translator, NULL);
+    return true;
+}
+
+/* What --resume finds: an ended training, or the settings of version 0.1. Only rank 0 need see the
+ * files, so it tells the others. */
+static bool look_back(const nn_team *team)
+{
+    struct {
+        bool finished;
+        char settings[8192];
+    } found = {0};
+    if (resume && (!team || team->rank == 0)) {
+        g_autofree char *path = nn_path_beside_model(out, "checkpoint.safetensors");
+        g_autoptr(json_t) stored = nn_checkpoint_settings(path);
+        if (stored && json_integer_value(json_object_get(stored, "text-rules")) < 2)
+            json_dumpb(stored, found.settings, sizeof found.settings - 1, JSON_COMPACT);
+        found.finished = !force && g_file_test(out, G_FILE_TEST_IS_REGULAR) &&
+                         !g_file_test(path, G_FILE_TEST_EXISTS);
+    }
+    if (team)
+        team->broadcast(&found, 1, sizeof found);
+    resumed_settings = json_loads(found.settings, 0, NULL);
+    return found.finished;
 }
 
 static bool run(const cli_call *call, GError **error)
@@ -228,23 +317,23 @@ static bool run(const cli_call *call, GError **error)
     if (!choose_settings(call, 0, error) || !cli_join_team(&team, error))
         return false;
     bool leads = !team || team->rank == 0;
-    if (leads && !claim_out(call, error))
+    if (look_back(team)) {
+        if (team)
+            team->leave();
+        return !leads || report_finished(call, error);
+    }
+    if (!choose_settings(call, 0, error) || (leads && !claim_out(call, error)))
         return false;
     cli_apply_threads();
-    g_autoptr(nn_corpus) train = cli_read_corpus((const char *const *)call->arguments, call->count,
-                                                 call->encoding, NN_BUILTIN_TRAIN, error);
+    g_autoptr(nn_corpus) train =
+        cli_read_training_corpus((const char *const *)call->arguments, call->encoding, error);
     g_autoptr(nn_corpus) valid = train ? validation_corpus(call, train, error) : NULL;
     if (!valid || !choose_settings(call, train->count, error))
         return false;
-    if (reverse) {
-        nn_corpus_reverse(train);
-        nn_corpus_reverse(valid);
-    }
     g_autoptr(nn_translator) translator = nn_translator_new(train, settings, error);
-    if (!translator)
+    int seen = 0;
+    if (!translator || (valid_paths && !cli_check_held_out(valid, translator, &seen, error)))
         return false;
-    if (valid_paths)
-        cli_orient_corpus(valid, translator);
     g_autoptr(nn_trainer) trainer =
         nn_trainer_new(translator, train, valid->count ? valid : train, out, error);
     if (!trainer)
@@ -266,8 +355,8 @@ const cli_command cli_train_command = {
     .arguments = "CORPUS --out MODEL",
     .summary = "Train a model",
     .details = "CORPUS is one file of pairs, two line-parallel files, or builtin.\n"
-               "MODEL always holds the epoch with the best validation BLEU so far.\n"
-               "A metrics log and the loss and BLEU curves are written beside it.\n"
+               "MODEL always holds the epoch with the best validation score so far.\n"
+               "A metrics log and curves of the loss and scores are written beside it.\n"
                "Ctrl-C saves a checkpoint, and --resume goes on from it.",
     .example = "gradus train builtin --out model.safetensors --epochs 2",
     .min_arguments = 1,

@@ -15,8 +15,8 @@ static int n_best = 1, cache_entries = 10000;
 
 typedef struct {
     nn_cache *cache;
-    const char *name; /* of the input */
-    bool json;
+    const char *name;  /* of the input */
+    bool json, ranked; /* --json, --n-best */
     int lines_done, lines_refused;
 } session;
 
@@ -33,7 +33,7 @@ static void print_translation(const session *s, const char *source,
                                  translation->texts[0], "n_best", best, "unknown",
                                  cli_json_strings((const char **)translation->unknown,
                                                   g_strv_length(translation->unknown))));
-    } else if (n_best == 1) {
+    } else if (!s->ranked) {
         puts(translation->texts[0]);
     } else {
         for (int i = 0; i < count; i++)
@@ -101,7 +101,7 @@ static bool run(const cli_call *call, GError **error)
         cli_message("Type a sentence and press Enter. Ctrl-D ends.");
 
     g_autoptr(nn_cache) cache = nn_cache_new(translator, cache_entries, CACHE_BYTES);
-    session s = {cache, nn_input_name(path), call->json, 0, 0};
+    session s = {cache, nn_input_name(path), call->json, cli_given(call, "n-best"), 0, 0};
     for (bool more = true; more;) {
         g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
         more = read_chunk(&s, reader, lines, error);

@@ -37,6 +37,9 @@ struct nn_model {
     /* 0, unless the model copies. Its logits are then log probabilities, and from this column on
      * they stand for source positions: see layers/copy.h. */
     int first_pointer;
+
+    /* A search may write this many tokens for each of the source's, and 10 more. 0 means 2. */
+    int length_ratio;
 };
 
 /* Predicts each token of the targets, which end in <eos>. The rows are packed like them.

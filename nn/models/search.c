@@ -127,7 +127,7 @@ static void grow(nn_search_result *result, const shortlist *list, const live_row
 
 /* From log probabilities [rows, words], chooses the rows of the next step. */
 static void choose(const ag_tensor *log_probabilities, const live_rows *live, live_rows *next,
-                   const nn_sentence sources[], nn_search_settings settings,
+                   const nn_sentence sources[], int length_ratio, nn_search_settings settings,
                    nn_search_result results[])
 {
     const int words = ag_size(log_probabilities, 1), max_length = settings.max_length;
@@ -141,7 +141,8 @@ static void choose(const ag_tensor *log_probabilities, const live_rows *live, li
         for (; row < live->count && live->sentence[row] == sentence; row++)
             offer_row(&list, row, result->nodes[live->node[row]].log_probability,
                       log_probabilities->data + (size_t)row * words, words);
-        settings.max_length = max_length > 0 ? max_length : 2 * sources[sentence].length + 10;
+        settings.max_length =
+            max_length > 0 ? max_length : length_ratio * sources[sentence].length + 10;
         grow(result, &list, live, next, settings);
     }
 }
@@ -202,7 +203,8 @@ void nn_search(const nn_model *model, int batch, const nn_sentence sources[],
         nn_prediction prediction = model->step(model, ag_ids(live.count, live.token), &decoding);
         if (settings.coverage_penalty > 0 && prediction.attention)
             covered = cover(&live, covered, prediction.attention, mask, settings.coverage_penalty);
-        choose(ag_log_softmax(prediction.logits, 1), &live, &next, sources, settings, results);
+        choose(ag_log_softmax(prediction.logits, 1), &live, &next, sources,
+               model->length_ratio ? model->length_ratio : 2, settings, results);
         ag_leave();
 
         regrouped = next.count != live.count ||

@@ -8,7 +8,7 @@
 typedef struct {
     int beam;                /* how many translations to pursue; 0 or 1 is greedy search */
     double length_penalty;   /* α: the winner has the best log probability / length^α */
-    int max_length;          /* in tokens with <eos>; 0 means twice the source's, and 10 more */
+    int max_length;          /* in tokens with <eos>; 0 means the model's length_ratio decides */
     bool keep_pruned;        /* the tree also gets the best candidates that fell out of the beam */
     double coverage_penalty; /* β: adds β nn_coverage_penalty to the score, if the model attends */
 } nn_search_settings;

@@ -29,7 +29,10 @@ bool nn_translator_save(const nn_translator *translator, const char *path, GErro
     put(metadata, "version", json_integer(NN_MODEL_FORMAT_VERSION));
     put(metadata, "settings", nn_settings_to_json(&translator->settings));
     put(metadata, "training",
-        json_pack("{si sf}", "epoch", translator->epoch, "valid_bleu", translator->valid_bleu));
+        json_pack("{si sf sf sf}", "epoch", translator->epoch, "valid_bleu", translator->valid_bleu,
+                  "valid_chrf", translator->valid_chrf, "valid_exact", translator->valid_exact));
+    if (translator->origin)
+        put(metadata, "corpus", nn_origin_to_json(translator->origin));
     for (nn_side side = NN_SOURCE; side <= NN_TARGET; side++) {
         json_t *tokens = json_array();
         for (int id = 0; id < nn_vocab_size(translator->vocab[side]); id++)
@@ -73,6 +76,8 @@ static bool read_weights(nn_translator *translator, const nn_safetensors *file, 
     g_autoptr(json_t) training = get(file->metadata, "training");
     translator->epoch = json_integer_value(json_object_get(training, "epoch"));
     translator->valid_bleu = json_number_value(json_object_get(training, "valid_bleu"));
+    translator->valid_chrf = json_number_value(json_object_get(training, "valid_chrf"));
+    translator->valid_exact = json_number_value(json_object_get(training, "valid_exact"));
     return nn_safetensors_read(file, &translator->model->parameters, error);
 }
 
@@ -111,6 +116,9 @@ static bool read_all(nn_translator *translator, const nn_safetensors *file, GErr
     g_autoptr(json_t) settings = get(file->metadata, "settings");
     if (!json_is_object(settings))
         return nn_fail(error, NN_ERROR_DATA, "its settings are missing");
+    g_autoptr(json_t) origin = get(file->metadata, "corpus");
+    if (origin && !(translator->origin = nn_origin_from_json(origin)))
+        return nn_fail(error, NN_ERROR_DATA, "its record of the training corpus is damaged");
     return nn_settings_from_json(&translator->settings, settings, error) &&
            nn_architecture_check(&translator->settings, error) &&
            read_side(translator, file->metadata, NN_SOURCE, error) &&

@@ -4,6 +4,17 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "nn/text/language.h"
+
+nn_bleu_tokenizer nn_bleu_tokenizer_for(const char *const references[])
+{
+    GUnicodeScript script = nn_script_of(references);
+    if (script == G_UNICODE_SCRIPT_HAN)
+        return NN_BLEU_ZH;
+    bool has_words = nn_script_has_spaces(script) && !nn_are_single_words(references);
+    return has_words ? NN_BLEU_13A : NN_BLEU_CHAR;
+}
+
 /* How often one of the hypothesis's n-grams occurs. */
 typedef struct {
     int order;

@@ -11,10 +11,14 @@
 enum { NN_BLEU_ORDER = 4 };
 
 /* sacreBLEU's tokenizers. Chinese needs zh: to 13a, a whole Chinese sentence is one word. */
-typedef enum { NN_BLEU_13A, NN_BLEU_ZH, NN_BLEU_NONE } nn_bleu_tokenizer;
+typedef enum { NN_BLEU_13A, NN_BLEU_ZH, NN_BLEU_NONE, NN_BLEU_CHAR } nn_bleu_tokenizer;
 
-/* "13a", "zh", "none", then NULL. */
+/* "13a", "zh", "none", "char", then NULL. */
 extern const char *const nn_bleu_tokenizer_names[];
+
+/* The one that suits these references, which end with NULL: zh for Chinese, char for other text
+ * that has no spaces to split at, and otherwise 13a. */
+nn_bleu_tokenizer nn_bleu_tokenizer_for(const char *const references[]);
 
 /* All zeros are sacreBLEU's defaults. */
 typedef struct {

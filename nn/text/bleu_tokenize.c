@@ -3,8 +3,9 @@
 
 #include "nn/text/normalize.h"
 #include "nn/text/rewrite.h"
+#include "nn/text/tokenizer.h"
 
-const char *const nn_bleu_tokenizer_names[] = {"13a", "zh", "none", NULL};
+const char *const nn_bleu_tokenizer_names[] = {"13a", "zh", "none", "char", NULL};
 
 static nn_rule markup_rules[] = {
     {"<", "<skipped>", .replacement = ""},
@@ -66,6 +67,8 @@ char **nn_bleu_tokenize(const char *text, nn_bleu_settings settings)
     g_autofree char *cased = settings.lowercase ? nn_lowercase(text) : g_strdup(text);
     if (settings.tokenizer == NN_BLEU_NONE)
         return nn_split_on_spaces(cased);
+    if (settings.tokenizer == NN_BLEU_CHAR)
+        return nn_tokenize(&nn_chars_tokenizer, cased);
     g_autofree char *prepared =
         settings.tokenizer == NN_BLEU_ZH ? prepare_zh(cased) : prepare_13a(cased);
     g_autofree char *spaced = nn_rewrite(prepared, punctuation_rules);

@@ -45,7 +45,7 @@ static char **split(const nn_tokenizer *tokenizer G_GNUC_UNUSED, const char *tex
 static char *join(const nn_tokenizer *tokenizer G_GNUC_UNUSED, const char *const *tokens)
 {
     g_autofree char *joined = g_strjoinv("", (char **)tokens);
-    bool chinese = nn_is_chinese(joined);
+    bool chinese = nn_is_chinese(joined) && !nn_is_japanese(joined);
     int double_quotes = 0, single_quotes = 0;
     GString *text = g_string_new(NULL);
     for (const char *at = joined; *at; at = g_utf8_next_char(at)) {

@@ -3,15 +3,31 @@
 
 #include <string.h>
 
+#include "nn/text/chrf.h"
+#include "nn/text/language.h"
+#include "nn/text/names.h"
 #include "nn/text/normalize.h"
 
 /* This many evenly spaced pairs are enough to tell a side's language. */
 enum { SAMPLE_SIZE = 500 };
 
+void nn_note_line(nn_skipped *lines, int line)
+{
+    if (lines->count++ == 0)
+        lines->first_line = line;
+}
+
+void nn_layout_set_name(nn_layout *layout, nn_side side, const char *name)
+{
+    size_t room = sizeof layout->name[side];
+    g_strlcpy(layout->name[side], strlen(name) < room ? name : "", room);
+}
+
 nn_corpus *nn_corpus_new(const char *name)
 {
     nn_corpus *corpus = g_new0(nn_corpus, 1);
     corpus->name = g_strdup(name);
+    corpus->layout = (nn_layout){.column = {1, 2}};
     return corpus;
 }
 
@@ -44,17 +60,75 @@ static const char *sampled_sentence(const nn_corpus *corpus, nn_side side, int i
     return side == NN_SOURCE ? pair->source : pair->target;
 }
 
+const char **nn_corpus_sample(const nn_corpus *corpus, nn_side side)
+{
+    const char **sample = g_new0(const char *, SAMPLE_SIZE + 1);
+    for (int i = 0; i < MIN(corpus->count, SAMPLE_SIZE); i++)
+        sample[i] = sampled_sentence(corpus, side, i);
+    return sample;
+}
+
+GUnicodeScript nn_corpus_script(const nn_corpus *corpus, nn_side side)
+{
+    g_autofree const char **sample = nn_corpus_sample(corpus, side);
+    return nn_script_of(sample);
+}
+
 bool nn_corpus_is_chinese(const nn_corpus *corpus, nn_side side)
 {
-    int sampled = MIN(corpus->count, SAMPLE_SIZE), chinese = 0;
-    for (int i = 0; i < sampled; i++)
-        chinese += nn_is_chinese(sampled_sentence(corpus, side, i));
-    return 2 * chinese > sampled;
+    return nn_corpus_script(corpus, side) == G_UNICODE_SCRIPT_HAN;
+}
+
+static double share_of_digits(const char *const sentences[])
+{
+    long digits = 0, characters = 0;
+    for (; *sentences; sentences++) {
+        for (const char *at = *sentences; *at; at = g_utf8_next_char(at)) {
+            digits += g_ascii_isdigit(*at);
+            characters += *at != ' ';
+        }
+    }
+    return (double)digits / MAX(characters, 1);
+}
+
+/* The sides share most pairs of neighbouring letters, yet a fifth of the sources' distinct words
+ * stand in no target. Correcting grammar or word order does the first, but not the second. */
+static bool is_respelling(const char *const sources[], const char *const targets[])
+{
+    nn_chrf_counts shared = {0};
+    g_autoptr(GHashTable) words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    guint distinct[2]; /* words in the targets, then in both sides */
+    for (int pass = 0; pass < 2; pass++) {
+        for (const char *const *sentence = pass ? sources : targets; *sentence; sentence++) {
+            g_autofree char **split = nn_split_on_spaces(*sentence);
+            for (char **word = split; *word; word++)
+                g_hash_table_add(words, *word);
+        }
+        distinct[pass] = g_hash_table_size(words);
+    }
+    for (int i = 0; sources[i]; i++)
+        nn_chrf_add(&shared, sources[i], (const char *[]){targets[i], NULL}, true);
+    return shared.matches[1] > 0.65 * shared.in_reference[1] &&
+           distinct[1] - distinct[0] > 0.2 * distinct[0] &&
+           nn_script_has_spaces(nn_script_of(sources));
+}
+
+bool nn_corpus_is_about_letters(const nn_corpus *corpus)
+{
+    g_autofree const char **sources = nn_corpus_sample(corpus, NN_SOURCE);
+    g_autofree const char **targets = nn_corpus_sample(corpus, NN_TARGET);
+    /* Even a date in words, such as "9 September 1998", is 36% digits. */
+    return nn_are_single_words(sources) || nn_are_single_words(targets) ||
+           share_of_digits(sources) + share_of_digits(targets) > 0.7 ||
+           is_respelling(sources, targets);
 }
 
 const nn_tokenizer *nn_corpus_tokenizer(const nn_corpus *corpus, nn_side side)
 {
-    return nn_corpus_is_chinese(corpus, side) ? &nn_chars_tokenizer : &nn_treebank_tokenizer;
+    GUnicodeScript script = nn_corpus_script(corpus, side);
+    bool by_characters = !nn_script_has_spaces(script) || script == G_UNICODE_SCRIPT_HANGUL ||
+                         nn_corpus_is_about_letters(corpus);
+    return by_characters ? &nn_chars_tokenizer : &nn_treebank_tokenizer;
 }
 
 void nn_corpus_reverse(nn_corpus *corpus)
@@ -63,55 +137,48 @@ void nn_corpus_reverse(nn_corpus *corpus)
         nn_pair pair = corpus->pairs[i];
         corpus->pairs[i] = (nn_pair){pair.target, pair.source, pair.line};
     }
-}
-
-/* Single letters, marks and BPE's ‹bytes› say nothing: a Chinese vocabulary has them too. */
-static bool is_chinese_vocab(const nn_vocab *vocab)
-{
-    int chinese = 0, other_words = 0;
-    for (int id = NN_SPECIAL_TOKENS; id < MIN(nn_vocab_size(vocab), SAMPLE_SIZE); id++) {
-        const char *token = nn_vocab_token(vocab, id);
-        if (nn_is_chinese(token))
-            chinese++;
-        else if (g_utf8_strlen(token, -1) > 1 && !strstr(token, "‹"))
-            other_words++;
+    nn_layout before = corpus->layout;
+    for (nn_side side = NN_SOURCE; side <= NN_TARGET; side++) {
+        corpus->layout.column[side] = before.column[!side];
+        nn_layout_set_name(&corpus->layout, side, before.name[!side]);
     }
-    return chinese > other_words;
 }
 
-/* How badly a vocabulary suits a side: its tokens, an unknown one counting as its bytes. Subwords
- * know every token of any language, but need more of them for a foreign one. */
-static long spelling_cost(const nn_corpus *corpus, nn_side side, const nn_tokenizer *tokenizer,
-                          const nn_vocab *vocab)
+nn_layout nn_corpus_layout(const nn_corpus *corpus)
 {
-    long cost = 0;
-    for (int i = 0; i < MIN(corpus->count, SAMPLE_SIZE); i++) {
-        g_auto(GStrv) tokens = nn_tokenize_for_model(tokenizer, sampled_sentence(corpus, side, i));
-        for (char **token = tokens; *token; token++)
-            cost += 1 + (nn_vocab_id(vocab, *token) == NN_UNK ? (long)strlen(*token) : 0);
+    nn_layout layout = corpus->layout;
+    for (nn_side side = NN_SOURCE; side <= NN_TARGET; side++)
+        layout.script[side] = nn_corpus_script(corpus, side);
+    return layout;
+}
+
+void nn_corpus_orient(nn_corpus *corpus, const nn_layout *training)
+{
+    const nn_layout own = nn_corpus_layout(corpus);
+    int scripts = 0, names = 0; /* above 0 for the corpus as it is, and below 0 for its reverse */
+    for (int ours = 0; ours < 2; ours++) {
+        for (int theirs = 0; training && theirs < 2; theirs++) {
+            int sign = ours == theirs ? 1 : -1;
+            scripts += sign * (own.script[ours] == training->script[theirs] &&
+                               own.script[ours] != G_UNICODE_SCRIPT_UNKNOWN);
+            names += sign * nn_names_agree(own.name[ours], training->name[theirs]);
+        }
     }
-    return cost;
-}
-
-bool nn_corpus_orient_for_model(nn_corpus *corpus, const nn_tokenizer *source_tokenizer,
-                                const nn_vocab *source_vocab, const nn_tokenizer *target_tokenizer,
-                                const nn_vocab *target_vocab)
-{
-    /* The script decides where it can: a Chinese vocabulary may know every Latin letter too. */
-    int model_direction = is_chinese_vocab(source_vocab) - is_chinese_vocab(target_vocab);
-    int corpus_direction =
-        nn_corpus_is_chinese(corpus, NN_SOURCE) - nn_corpus_is_chinese(corpus, NN_TARGET);
-    bool swap = model_direction != corpus_direction;
-    if (model_direction == 0 || corpus_direction == 0) {
-        long as_it_is = spelling_cost(corpus, NN_SOURCE, source_tokenizer, source_vocab) +
-                        spelling_cost(corpus, NN_TARGET, target_tokenizer, target_vocab);
-        long swapped = spelling_cost(corpus, NN_TARGET, source_tokenizer, source_vocab) +
-                       spelling_cost(corpus, NN_SOURCE, target_tokenizer, target_vocab);
-        swap = swapped < as_it_is;
+    if (own.cause == NN_BY_FLAG || (own.cause == NN_BY_HEADER && !scripts && !names))
+        return;
+    bool swap = false;
+    if (scripts || names) {
+        swap = (scripts ? scripts : names) < 0;
+        corpus->layout.cause = scripts ? NN_BY_SCRIPTS : NN_BY_NAMES;
+    } else if (training) {
+        swap = (own.column[0] < own.column[1]) != (training->column[0] < training->column[1]);
+        corpus->layout.cause = NN_BY_TRAINING;
+    } else {
+        swap = own.script[1] == G_UNICODE_SCRIPT_HAN && own.script[0] != G_UNICODE_SCRIPT_HAN;
+        corpus->layout.cause = swap ? NN_BY_CHINESE : NN_BY_ORDER;
     }
     if (swap)
         nn_corpus_reverse(corpus);
-    return swap;
 }
 
 nn_items *nn_corpus_items(const nn_corpus *corpus)

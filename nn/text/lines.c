@@ -3,11 +3,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { BLOCK_BYTES = 1 << 16 };
+#include "nn/text/bytes.h"
+#include "nn/text/normalize.h"
+
+enum { LONGEST_WITH_END = NN_MAX_LINE_BYTES + 1 }; /* the CR of a CRLF */
 
 /* Stands in `text` for bytes that did not decode. Valid UTF-8 never holds it. */
 static const char UNDECODABLE = '\xff';
@@ -15,15 +17,16 @@ static const char UNDECODABLE = '\xff';
 struct nn_line_reader {
     char *name, *encoding;
     int file;
+    nn_bytes *bytes;
+    GError *failure; /* why reading stopped */
     bool owns_file, file_ended;
     GIConv decoder; /* NULL for UTF-8 */
     GString *raw, *text, *line;
     size_t start; /* where the next line begins in `text` */
     int number;
-    char ending;     /* what ended the last line, until the next byte is known */
-    bool discarding; /* the rest of a line that is too long */
-    bool saw_line_feed;
-    int first_lone_return;
+    bool after_return; /* a CR ended the last line, and an LF may still follow */
+    bool discarding;   /* the rest of a line that is too long */
+    bool saw_line_feed, stray_return;
 };
 
 static bool is_standard_input(const char *path)
@@ -61,6 +64,7 @@ nn_line_reader *nn_line_reader_open(const char *path, const char *encoding, GErr
         .text = g_string_new(NULL),
         .line = g_string_new(NULL),
     };
+    reader->bytes = nn_bytes_new(file, reader->name);
     return reader;
 }
 
@@ -70,6 +74,8 @@ void nn_line_reader_free(nn_line_reader *reader)
         return;
     if (reader->owns_file)
         close(reader->file);
+    nn_bytes_free(reader->bytes);
+    g_clear_error(&reader->failure);
     if (reader->decoder)
         g_iconv_close(reader->decoder);
     g_string_free(reader->raw, TRUE);
@@ -112,58 +118,48 @@ static void decode(nn_line_reader *reader)
     g_string_erase(reader->raw, 0, input - reader->raw->str);
 }
 
-/* Adds to `text` what one read gives: stdio would wait for a full block. */
-static bool read_more(nn_line_reader *reader, GError **error)
+static bool read_more(nn_line_reader *reader)
 {
-    char block[BLOCK_BYTES];
-    ssize_t size = 0;
-    do
-        size = read(reader->file, block, sizeof block);
-    while (size < 0 && errno == EINTR);
-    if (size < 0)
-        return nn_fail(error, NN_ERROR_FILE, "%s: %s", reader->name, g_strerror(errno));
-    reader->file_ended = size == 0;
     g_string_erase(reader->text, 0, reader->start);
     reader->start = 0;
-    g_string_append_len(reader->decoder ? reader->raw : reader->text, block, size);
+    size_t before = reader->text->len;
+    if (reader->failure ||
+        !nn_bytes_read(reader->bytes, reader->decoder ? reader->raw : reader->text,
+                       &reader->file_ended, &reader->failure))
+        return false;
     if (reader->decoder)
         decode(reader);
+    if (memchr(reader->text->str + before, '\n', reader->text->len - before))
+        reader->saw_line_feed = true;
     return true;
 }
 
-/* A line is returned at its CR without waiting, so an LF that follows is passed over later. */
-static void finish_line_end(nn_line_reader *reader)
-{
-    if (!reader->ending || reader->start == reader->text->len)
-        return;
-    bool pair = reader->ending == '\r' && reader->text->str[reader->start] == '\n';
-    reader->start += pair;
-    if (pair || reader->ending == '\n')
-        reader->saw_line_feed = true;
-    else if (!reader->first_lone_return)
-        reader->first_lone_return = reader->number;
-    reader->ending = 0;
-}
-
-/* Measures the next line so far, and returns whether its end has arrived. */
+/* Measures the next line so far, and returns whether its end has arrived. Until an LF is seen, a
+ * line is returned at its CR without waiting, so the LF of a CRLF is passed over here. */
 static bool find_line(nn_line_reader *reader, size_t *length)
 {
-    finish_line_end(reader);
-    const char *start = reader->text->str + reader->start, *at = start;
-    const char *limit = reader->text->str + reader->text->len;
-    while (at < limit && *at != '\n' && *at != '\r')
-        at++;
-    *length = at - start;
-    return at < limit;
+    const char *start = reader->text->str + reader->start;
+    size_t returns = reader->after_return ? strspn(start, "\r") : 0;
+    if (reader->after_return && start[returns] == '\n') {
+        reader->after_return = false;
+        reader->start += returns + 1;
+        start += returns + 1;
+    }
+    size_t left = reader->text->len - reader->start;
+    const char *end = memchr(start, reader->saw_line_feed ? '\n' : '\r', left);
+    *length = end ? (size_t)(end - start) : left;
+    return end;
 }
 
-static const char *take_line(nn_line_reader *reader, size_t length, bool has_end)
+static const char *take_line(nn_line_reader *reader, size_t *length, bool has_end)
 {
     const char *line = reader->text->str + reader->start;
-    reader->ending = line[length];
-    reader->saw_line_feed |= reader->ending == '\n';
-    reader->start += length + has_end;
-    return g_string_append_len(g_string_truncate(reader->line, 0), line, length)->str;
+    reader->after_return = line[*length] == '\r';
+    reader->start += *length + has_end;
+    while (*length > 0 && line[*length - 1] == '\r')
+        --*length;
+    reader->stray_return |= memchr(line, '\r', *length) != NULL;
+    return g_string_append_len(g_string_truncate(reader->line, 0), line, *length)->str;
 }
 
 static bool check_line(const nn_line_reader *reader, const char *line, size_t length,
@@ -190,14 +186,15 @@ nn_line_status nn_line_reader_next(nn_line_reader *reader, const char **line, GE
     for (;;) {
         size_t length = 0;
         bool has_end = find_line(reader, &length);
-        if (!has_end && !reader->file_ended && length <= NN_MAX_LINE_BYTES) {
-            if (!read_more(reader, error))
-                return NN_LINE_END;
-            continue;
+        if (!has_end && !reader->file_ended && length <= LONGEST_WITH_END) {
+            if (read_more(reader))
+                continue;
+            g_propagate_error(error, g_error_copy(reader->failure));
+            return NN_LINE_END;
         }
         if (!has_end && length == 0)
             return NN_LINE_END;
-        const char *text = take_line(reader, length, has_end);
+        const char *text = take_line(reader, &length, has_end);
         bool is_rest_of_long_line = reader->discarding;
         reader->discarding = !has_end;
         if (is_rest_of_long_line)
@@ -218,10 +215,9 @@ int nn_line_reader_number(const nn_line_reader *reader)
 bool nn_line_reader_ready(nn_line_reader *reader)
 {
     /* Waiting bytes may be only part of a line, so read them and look again. */
-    struct pollfd waiting = {.fd = reader->file, .events = POLLIN};
     size_t length = 0;
-    while (!find_line(reader, &length) && !reader->file_ended && length <= NN_MAX_LINE_BYTES)
-        if (poll(&waiting, 1, 0) <= 0 || !read_more(reader, NULL))
+    while (!find_line(reader, &length) && !reader->file_ended && length <= LONGEST_WITH_END)
+        if (!nn_bytes_ready(reader->bytes) || !read_more(reader))
             return false;
     return true;
 }
@@ -239,13 +235,21 @@ nn_lines *nn_lines_read(const char *path, const char *encoding, GError **error)
     nn_lines *lines = g_new(nn_lines, 1);
     *lines = (nn_lines){.text = g_strv_builder_end(text),
                         .count = reader->number,
-                        .stray_return = reader->saw_line_feed ? reader->first_lone_return : 0};
+                        .stray_return = reader->stray_return};
     nn_line_reader_free(reader);
     if (!failure)
         return lines;
     g_propagate_error(error, failure);
     nn_lines_free(lines);
     return NULL;
+}
+
+int nn_lines_count_to_last_text(const nn_lines *lines)
+{
+    int count = lines->count;
+    while (count > 0 && nn_is_blank(lines->text[count - 1]))
+        count--;
+    return count;
 }
 
 void nn_lines_free(nn_lines *lines)

@@ -1,6 +1,7 @@
-/* Text files as UTF-8 lines. A line ends at LF, CRLF or CR (never at U+2028), and a byte-order mark
- * is dropped. Everywhere, a `path` of NULL or "-" is standard input, and an `encoding` is a name
- * that iconv knows, or NULL for UTF-8. */
+/* Text files, plain or gzipped, as UTF-8 lines. A line ends at LF, with any CRs before it, as for
+ * `wc -l`. Only in text without an LF does a CR end it. A byte-order mark is dropped. Everywhere, a
+ * `path` of NULL or "-" is standard input, and an `encoding` is a name that iconv knows, or NULL
+ * for UTF-8. */
 #ifndef NN_TEXT_LINES_H
 #define NN_TEXT_LINES_H
 
@@ -36,12 +37,18 @@ bool nn_line_reader_ready(nn_line_reader *reader);
 typedef struct {
     char **text; /* [count], then NULL */
     int count;
-    int stray_return; /* the first line that a lone CR ends in a file that also has LFs, or 0 */
+    bool stray_return; /* whether a CR stands inside a line */
 } nn_lines;
+
+/* For the end of a message about the number of lines. */
+#define NN_STRAY_RETURN " (a stray carriage return stands inside a line, and does not end it)"
 
 /* Fails at the first bad line. */
 nn_lines *nn_lines_read(const char *path, const char *encoding, GError **error);
 void nn_lines_free(nn_lines *lines);
+
+/* The count without any blank lines at the end. */
+int nn_lines_count_to_last_text(const nn_lines *lines);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(nn_line_reader, nn_line_reader_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(nn_lines, nn_lines_free)

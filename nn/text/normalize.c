@@ -39,18 +39,42 @@ static bool is_han(gunichar character)
     return character >= 0x80 && g_unichar_get_script(character) == G_UNICODE_SCRIPT_HAN;
 }
 
-bool nn_is_chinese(const char *text)
+static bool is_kana(gunichar character)
 {
-    int han = 0, other_words = 0;
+    return in_range(character, U'ぁ', U'ゖ') || in_range(character, U'ァ', U'ヺ');
+}
+
+static bool is_han_or_kana(gunichar character)
+{
+    return is_kana(character) || is_han(character);
+}
+
+/* Whether `text` has such characters, and no fewer of them than words of other letters. */
+static bool is_mostly(const char *text, bool (*is_such)(gunichar))
+{
+    int count = 0, other_words = 0;
     bool in_word = false;
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);
-        bool chinese = is_han(character), letter = !chinese && g_unichar_isalpha(character);
-        han += chinese;
+        bool such = is_such(character), letter = !such && g_unichar_isalpha(character);
+        count += such;
         other_words += letter && !in_word;
         in_word = letter;
     }
-    return han > 0 && han >= other_words;
+    return count > 0 && count >= other_words;
+}
+
+bool nn_is_chinese(const char *text)
+{
+    return is_mostly(text, is_han);
+}
+
+bool nn_is_japanese(const char *text)
+{
+    for (const char *at = text; *at; at = g_utf8_next_char(at))
+        if (*at & 0x80 && is_kana(g_utf8_get_char(at)))
+            return is_mostly(text, is_han_or_kana);
+    return false;
 }
 
 static gunichar character_before(const char *text, const char *at)
@@ -121,7 +145,7 @@ static void append_plain_form(GString *plain, gunichar character)
 }
 
 /* Plain characters with single spaces between words, not yet composed. */
-static char *simplify(const char *text)
+static char *simplify(const char *text, bool keep_forms)
 {
     GString *plain = g_string_sized_new(strlen(text));
     bool space_due = false;
@@ -133,7 +157,10 @@ static char *simplify(const char *text)
             if (space_due)
                 g_string_append_c(plain, ' ');
             space_due = false;
-            append_plain_form(plain, character);
+            if (keep_forms)
+                g_string_append_unichar(plain, character);
+            else
+                append_plain_form(plain, character);
         }
     }
     return g_string_free(plain, FALSE);
@@ -193,11 +220,19 @@ static char *punctuate(const char *text)
     return g_string_free(result, FALSE);
 }
 
-char *nn_normalize(const char *text)
+char *nn_normalize_any_script(const char *text)
 {
-    g_autofree char *plain = simplify(text);
+    g_autofree char *plain = simplify(text, false);
     if (g_str_is_ascii(plain))
         return g_steal_pointer(&plain);
     g_autofree char *composed = compose(plain);
     return punctuate(composed);
+}
+
+char *nn_normalize(const char *text)
+{
+    if (!nn_is_japanese(text))
+        return nn_normalize_any_script(text);
+    g_autofree char *plain = simplify(text, true);
+    return compose(plain);
 }

@@ -7,14 +7,22 @@
 
 /* Composes accents, narrows full-width letters and digits, straightens quotes, drops invisible
  * characters and leaves single spaces. Punctuation becomes full-width in a Chinese sentence and
- * ASCII in any other. Free the result with g_free. */
+ * ASCII in any other, but a Japanese sentence keeps its quotes, widths and punctuation. Free the
+ * result with g_free. */
 char *nn_normalize(const char *text);
+
+/* The same without that exception for Japanese. Models of format 1 were trained on this. */
+char *nn_normalize_any_script(const char *text);
 
 /* Lowercases the same way in any locale. Free the result with g_free. */
 char *nn_lowercase(const char *text);
 
 /* Whether `text` has Chinese characters, and no fewer of them than words in other scripts. */
 bool nn_is_chinese(const char *text);
+
+/* Whether `text` has kana, and no fewer kana and Chinese characters than words in other scripts.
+ * Ask this first: nn_is_chinese is true of much Japanese too. */
+bool nn_is_japanese(const char *text);
 
 /* White space as Python's str.split() knows it, which NLTK and sacreBLEU rely on. */
 bool nn_is_space(gunichar character);

@@ -61,12 +61,16 @@ static void append_value(GString *text, const json_t *value)
 static bool check_unchanged(const nn_trainer *t, const json_t *state, GError **error)
 {
     g_autoptr(json_t) settings = nn_settings_to_json(t->settings);
+    nn_settings stored; /* read back, so that a setting newer than the file has its old value */
+    if (!nn_settings_from_json(&stored, json_object_get(state, "settings"), error))
+        return false;
+    g_autoptr(json_t) earlier = nn_settings_to_json(&stored);
     g_autoptr(GString) changes = g_string_new(NULL);
     const char *name;
     json_t *now;
     json_object_foreach(settings, name, now)
     {
-        const json_t *then = json_object_get(json_object_get(state, "settings"), name);
+        const json_t *then = json_object_get(earlier, name);
         if (json_equal(then, now))
             continue;
         g_string_append_printf(changes, "%s--%s was ", changes->len ? "; " : "", name);
@@ -184,4 +188,11 @@ bool nn_checkpoint_load(nn_trainer *trainer, const char *path, GError **error)
         return true;
     g_prefix_error(error, "cannot resume from %s: ", path);
     return false;
+}
+
+json_t *nn_checkpoint_settings(const char *path)
+{
+    g_autoptr(nn_safetensors) file = nn_safetensors_open(path, NULL);
+    g_autoptr(json_t) state = file ? json_loads(metadata_text(file, "state"), 0, NULL) : NULL;
+    return json_incref(json_object_get(state, "settings"));
 }

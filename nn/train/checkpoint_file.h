@@ -18,4 +18,7 @@ bool nn_checkpoint_load(nn_trainer *trainer, const char *path, GError **error);
 /* A hash of the settings and of the training corpus: what two trainers must share to agree. */
 guint64 nn_trainer_fingerprint(const nn_trainer *trainer);
 
+/* The settings that it was trained by, as a Jansson object, or NULL if it cannot be read. */
+struct json_t *nn_checkpoint_settings(const char *path);
+
 #endif

@@ -80,14 +80,17 @@ static bool validate(nn_trainer *t, GError **error)
     g_autoptr(nn_evaluation) evaluation = nn_evaluate(translator, t->valid, nn_search_with_beam(1));
     progress->valid_loss = evaluation->loss;
     progress->valid_bleu = evaluation->bleu;
+    progress->valid_chrf = evaluation->chrf;
+    progress->valid_exact = evaluation->exact;
     if (nn_loss_is_hopeless(evaluation->loss))
         return nn_fail_at_bad_validation(t, error);
 
-    /* The loss only breaks ties, as between the zeros that BLEU starts with. */
-    progress->best = nn_best_update(&t->best, evaluation->bleu - 1e-6 * evaluation->loss);
+    progress->best = nn_best_update(&t->best, evaluation->merit);
     if (progress->best) {
         translator->epoch = progress->epoch;
         translator->valid_bleu = evaluation->bleu;
+        translator->valid_chrf = evaluation->chrf;
+        translator->valid_exact = evaluation->exact;
         if (!nn_translator_save(translator, t->model_path, error))
             return false;
     }

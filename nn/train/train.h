@@ -8,15 +8,16 @@
 typedef struct {
     nn_translator *translator;
     const nn_dataset *dataset;
-    int epoch, epochs;             /* from 1, and at most */
-    int epochs_before;             /* whole epochs done before training resumed; else 0 */
-    long step, steps;              /* done, and at most */
-    int epoch_step, epoch_steps;   /* the same within this epoch */
-    double rate, gradient_norm;    /* of the last step; the norm is before clipping */
-    double loss;                   /* this epoch's mean, for a target token */
-    double tokens, seconds;        /* target tokens with <eos>, and the time of all steps */
-    double valid_loss, valid_bleu; /* after the last epoch */
-    bool best, last;               /* whether that epoch is the best so far, and ends training */
+    int epoch, epochs;              /* from 1, and at most */
+    int epochs_before;              /* whole epochs done before training resumed; else 0 */
+    long step, steps;               /* done, and at most */
+    int epoch_step, epoch_steps;    /* the same within this epoch */
+    double rate, gradient_norm;     /* of the last step; the norm is before clipping */
+    double loss;                    /* this epoch's mean, for a target token */
+    double tokens, seconds;         /* target tokens with <eos>, and the time of all steps */
+    double valid_loss, valid_bleu;  /* after the last epoch */
+    double valid_chrf, valid_exact; /* likewise; the share of exact matches is from 0 to 1 */
+    bool best, last;                /* whether that epoch is the best so far, and ends training */
 } nn_progress;
 
 /* Something that follows training: a progress bar, a log. It is a struct that begins with this one,

@@ -1,5 +1,9 @@
 #include "nn/translator/evaluate.h"
 
+#include <string.h>
+
+#include "nn/text/chrf.h"
+#include "nn/text/normalize.h"
 #include "nn/translator/dataset.h"
 
 static double mean_loss(const nn_translator *translator, const nn_corpus *corpus)
@@ -74,17 +78,46 @@ static void score_items(nn_evaluation *evaluation)
     }
 }
 
+/* Texts too short for a 4-gram get BLEU 0 however right they are, so there chrF decides. The loss
+ * only breaks ties, as between the zeros that BLEU starts with. */
+static void score_characters(nn_evaluation *evaluation)
+{
+    nn_chrf_counts counts = {0};
+    int exact = 0, too_short = 0, count = evaluation->items->count;
+    for (int i = 0; i < count; i++) {
+        const char *translation = evaluation->translations[i];
+        const char **references = evaluation->items->items[i].references;
+        g_auto(GStrv) tokens = nn_bleu_tokenize(references[0], evaluation->bleu_settings);
+        too_short += g_strv_length(tokens) < NN_BLEU_ORDER;
+        nn_chrf_add(&counts, translation, references, evaluation->caseless);
+        exact += nn_is_exact_match(translation, references, evaluation->caseless);
+    }
+    evaluation->chrf = nn_chrf_score(&counts);
+    evaluation->exact = (double)exact / MAX(count, 1);
+    evaluation->merit =
+        (2 * too_short > count ? evaluation->chrf : evaluation->bleu) - 1e-6 * evaluation->loss;
+}
+
+static bool writes_no_capitals(const nn_translator *translator)
+{
+    g_auto(GStrv) capitals = nn_translator_tokenize(translator, NN_TARGET, "The");
+    g_auto(GStrv) small = nn_translator_tokenize(translator, NN_TARGET, "the");
+    return g_strv_equal((const char *const *)capitals, (const char *const *)small);
+}
+
 nn_evaluation *nn_evaluate(const nn_translator *translator, const nn_corpus *corpus,
                            nn_search_settings settings)
 {
     nn_evaluation *evaluation = g_new0(nn_evaluation, 1);
     evaluation->items = nn_corpus_items(corpus);
-    evaluation->bleu_settings = (nn_bleu_settings){
-        .tokenizer = nn_corpus_is_chinese(corpus, NN_TARGET) ? NN_BLEU_ZH : NN_BLEU_13A,
-        .lowercase = true};
+    g_autofree const char **targets = nn_corpus_sample(corpus, NN_TARGET);
+    evaluation->bleu_settings =
+        (nn_bleu_settings){.tokenizer = nn_bleu_tokenizer_for(targets), .lowercase = true};
+    evaluation->caseless = writes_no_capitals(translator);
     evaluation->loss = mean_loss(translator, corpus);
     translate_items(evaluation, translator, settings);
     score_items(evaluation);
+    score_characters(evaluation);
     return evaluation;
 }
 
@@ -93,4 +126,49 @@ void nn_evaluation_free(nn_evaluation *evaluation)
     nn_items_free(evaluation->items);
     g_strfreev(evaluation->translations);
     g_free(evaluation);
+}
+
+/* Single letters, marks and BPE's ‹bytes› say nothing: a Chinese vocabulary has them too. */
+static bool is_chinese_vocab(const nn_vocab *vocab)
+{
+    int chinese = 0, other_words = 0;
+    for (int id = NN_SPECIAL_TOKENS; id < MIN(nn_vocab_size(vocab), 500); id++) {
+        const char *token = nn_vocab_token(vocab, id);
+        if (nn_is_chinese(token))
+            chinese++;
+        else if (g_utf8_strlen(token, -1) > 1 && !strstr(token, "‹"))
+            other_words++;
+    }
+    return chinese > other_words;
+}
+
+/* How badly the model's `side` suits the corpus's `column`: its tokens, an unknown one counting as
+ * its bytes. Subwords know every token of any language, but need more of them for a foreign one. */
+static long spelling_cost(const nn_translator *translator, nn_side side, const nn_corpus *corpus,
+                          nn_side column)
+{
+    g_autofree const char **sample = nn_corpus_sample(corpus, column);
+    long cost = 0;
+    for (int i = 0; sample[i] && i < 100; i++) {
+        g_auto(GStrv) tokens = nn_translator_tokenize(translator, side, sample[i]);
+        for (char **token = tokens; *token; token++)
+            cost += 1 + (nn_vocab_id(translator->vocab[side], *token) == NN_UNK) * strlen(*token);
+    }
+    return cost;
+}
+
+bool nn_corpus_is_backwards(const nn_corpus *corpus, const nn_translator *translator)
+{
+    int model_runs = is_chinese_vocab(translator->vocab[NN_SOURCE]) -
+                     is_chinese_vocab(translator->vocab[NN_TARGET]);
+    int corpus_runs =
+        nn_corpus_is_chinese(corpus, NN_SOURCE) - nn_corpus_is_chinese(corpus, NN_TARGET);
+    if (model_runs && corpus_runs)
+        return model_runs != corpus_runs;
+    long as_it_is = 0, swapped = 0;
+    for (nn_side side = NN_SOURCE; side <= NN_TARGET; side++) {
+        as_it_is += spelling_cost(translator, side, corpus, side);
+        swapped += spelling_cost(translator, side, corpus, !side);
+    }
+    return swapped < 0.65 * as_it_is;
 }

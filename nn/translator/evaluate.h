@@ -19,6 +19,9 @@ char *nn_length_band_label(const nn_length_band *band);
 typedef struct {
     double bleu; /* lowercased, on detokenized output against the raw references */
     nn_bleu_settings bleu_settings;
+    double chrf, exact; /* `exact` is the share of translations that equal a reference */
+    bool caseless;      /* those two ignore case, because the model writes only small letters */
+    double merit;       /* what picks the best epoch: BLEU, or chrF where BLEU is blind */
     double loss; /* the mean cross-entropy of a target token; the perplexity is e to that power */
     nn_length_band by_length[NN_LENGTH_BANDS];
     nn_items *items;     /* the distinct sources, which belong to the corpus */
@@ -30,5 +33,8 @@ nn_evaluation *nn_evaluate(const nn_translator *translator, const nn_corpus *cor
                            nn_search_settings settings);
 void nn_evaluation_free(nn_evaluation *evaluation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(nn_evaluation, nn_evaluation_free)
+
+/* Whether the model's vocabularies suit the corpus far better the other way round. */
+bool nn_corpus_is_backwards(const nn_corpus *corpus, const nn_translator *translator);
 
 #endif

@@ -14,6 +14,8 @@ static nn_settings classic(void)
 
                          .min_count = 1,
                          .max_tokens = 128,
+                         .length_ratio = 2,
+                         .text_rules = 2,
                          .architecture = "recurrent",
                          .cell = "lstm",
                          .attention = "concat",

@@ -20,6 +20,10 @@ const nn_setting nn_settings_table[] = {
      "In Chinese, keep a run of Latin letters or digits as one token"},
     {"min-count", NN_INTEGER, AT(min_count), 1, 1e9, NULL, "Rarer tokens become <unk>"},
     {"max-tokens", NN_INTEGER, AT(max_tokens), 1, 1024, NULL, "Skip pairs with a longer side"},
+    {"length-ratio", NN_INTEGER, AT(length_ratio), 1, NN_MAX_LENGTH_RATIO, NULL,
+     "A translation may have this many tokens for each of the source's, and 10 more"},
+    {"text-rules", NN_INTEGER, AT(text_rules), 1, 2, NULL,
+     "1 normalizes and splits the corpus as version 0.1 did"},
     {"architecture", NN_NAME, AT(architecture), 0, 0, "recurrent|transformer", "The kind of model"},
     {"cell", NN_NAME, AT(cell), 0, 0, NULL, "The recurrent cell"},
     {"attention", NN_NAME, AT(attention), 0, 0, NULL, "The attention score"},
@@ -130,6 +134,7 @@ json_t *nn_settings_to_json(const nn_settings *settings)
 bool nn_settings_from_json(nn_settings *settings, const json_t *object, GError **error)
 {
     *settings = nn_preset("classic");
+    settings->text_rules = 1; /* a file that does not say is from version 0.1 */
     for (const nn_setting *setting = nn_settings_table; setting->name; setting++) {
         void *field = nn_setting_field(setting, settings);
         const json_t *value = json_object_get(object, setting->name);

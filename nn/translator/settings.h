@@ -4,11 +4,13 @@
 
 #include "nn/base/error.h"
 
+enum { NN_MAX_LENGTH_RATIO = 16 };
+
 /* Start from nn_preset. The table in settings.c describes each field. The strings are not copied.
  */
 typedef struct {
     const char *source_tokenizer, *target_tokenizer;
-    int subwords, min_count, max_tokens;
+    int subwords, min_count, max_tokens, length_ratio, text_rules;
     bool simplify, latin_words;
 
     const char *architecture, *cell, *attention, *query, *local;

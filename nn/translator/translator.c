@@ -3,19 +3,14 @@
 #include "nn/text/chinese.h"
 #include "nn/text/normalize.h"
 #include "nn/translator/architecture.h"
+#include "nn/translator/languages.h"
 #include "nn/translator/memory.h"
-
-static char *normalize(const nn_settings *settings, nn_side side, const char *text)
-{
-    g_autofree char *normal = nn_normalize(text);
-    return side == NN_SOURCE && settings->simplify ? nn_simplify(normal) : g_steal_pointer(&normal);
-}
 
 char **nn_translator_tokenize(const nn_translator *translator, nn_side side, const char *text)
 {
     const nn_tokenizer *tokenizer = translator->tokenizer[side];
     bool latin_words = translator->settings.latin_words && tokenizer == &nn_chars_tokenizer;
-    g_autofree char *normal = normalize(&translator->settings, side, text);
+    g_autofree char *normal = nn_normalize_for_model(&translator->settings, side, text);
     g_autofree char *lowercase = side == NN_SOURCE && latin_words ? nn_lowercase(normal) : NULL;
     g_autofree char *prepared = tokenizer->prepare(lowercase ? lowercase : normal);
     char **tokens = nn_tokenize(tokenizer, prepared);
@@ -70,7 +65,7 @@ static nn_subwords *learn_subwords(const nn_settings *settings, nn_subword_kind 
 {
     g_auto(GStrv) texts = g_new0(char *, corpus->count + 1);
     for (int i = 0; i < corpus->count; i++)
-        texts[i] = normalize(settings, side, sentence_of(corpus, i, side));
+        texts[i] = nn_normalize_for_model(settings, side, sentence_of(corpus, i, side));
     bool chinese = nn_corpus_is_chinese(corpus, side);
     nn_subword_plan plan = {kind, settings->subwords ? settings->subwords : NN_DEFAULT_SUBWORDS,
                             .lowercase = side == NN_SOURCE || !chinese, .prefix_space = !chinese};
@@ -125,11 +120,12 @@ nn_translator *nn_translator_new(const nn_corpus *corpus, nn_settings settings, 
 {
     if (!nn_settings_check(&settings, error) || !nn_architecture_check(&settings, error))
         return NULL;
-    settings.simplify = settings.simplify && nn_corpus_is_chinese(corpus, NN_SOURCE);
+    nn_settings_fit_languages(&settings, corpus);
     if (settings.simplify && !nn_simplify_load(error))
         return NULL;
     g_autoptr(nn_translator) translator =
-        g_memdup2(&(nn_translator){.settings = settings}, sizeof *translator);
+        g_memdup2(&(nn_translator){.settings = settings, .origin = nn_origin_new(corpus)},
+                  sizeof *translator);
     for (nn_side side = NN_SOURCE; side <= NN_TARGET; side++) {
         if (!choose_tokenizer(translator, corpus, side, error))
             return NULL;
@@ -158,6 +154,7 @@ bool nn_translator_complete(nn_translator *translator, bool blank, GError **erro
     if (!blank && !nn_check_model_fits(translator, error))
         return false;
     translator->model = nn_architecture_new(translator, blank);
+    translator->model->length_ratio = translator->settings.length_ratio;
     return true;
 }
 
@@ -170,6 +167,7 @@ void nn_translator_free(nn_translator *translator)
         nn_vocab_free(translator->vocab[side]);
     }
     nn_model_free(translator->model);
+    nn_origin_free(translator->origin);
     g_free(translator);
 }
 

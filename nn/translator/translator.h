@@ -5,6 +5,7 @@
 #include "nn/models/model.h"
 #include "nn/text/corpus.h"
 #include "nn/text/subwords/subwords.h"
+#include "nn/translator/origin.h"
 #include "nn/translator/settings.h"
 
 enum {
@@ -19,8 +20,9 @@ typedef struct {
     nn_subwords *subwords[2];         /* what that tokenizer belongs to; NULL for words and chars */
     nn_vocab *vocab[2];
     nn_model *model;
+    nn_origin *origin; /* what it remembers of its corpus; NULL in a model of version 0.1 */
     int epoch;         /* that these weights are from; 0 if untrained */
-    double valid_bleu; /* at that epoch */
+    double valid_bleu, valid_chrf, valid_exact; /* at that epoch */
 } nn_translator;
 
 /* An untrained translator, with the corpus's vocabularies and weights drawn from settings.seed. In

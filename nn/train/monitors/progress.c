@@ -78,10 +78,12 @@ static bool after_epoch(nn_listener *listener, const nn_progress *progress, GErr
     printer *self = (printer *)listener;
     erase_bar(self);
     self->last_shown = g_get_monotonic_time();
-    fprintf(stderr, "epoch %d/%d  loss %.3f  valid loss %.3f  valid BLEU %.1f  %.0f tokens/s%s\n",
+    fprintf(stderr,
+            "epoch %d/%d  loss %.3f  valid loss %.3f  valid BLEU %.1f  chrF %.1f  exact %.1f%%  "
+            "%.0f tokens/s%s\n",
             progress->epoch, progress->epochs, progress->loss, progress->valid_loss,
-            progress->valid_bleu, progress->tokens / progress->seconds,
-            progress->best ? "  saved" : "");
+            progress->valid_bleu, progress->valid_chrf, 100 * progress->valid_exact,
+            progress->tokens / progress->seconds, progress->best ? "  saved" : "");
     if (progress->last && progress->step < progress->steps)
         fprintf(stderr, "stopping early: nothing better since epoch %d\n",
                 progress->translator->epoch);

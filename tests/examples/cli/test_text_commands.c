@@ -50,7 +50,7 @@ TEST(corpus_prints_normalized_pairs_and_reports_the_rest)
     test_file("我的 句子.txt", "It’s a cafe\u0301.\t是咖啡馆吗?\n\n", -1);
     command_result result = run_command("gradus corpus '我的 句子.txt'");
     ck_assert_str_eq(result.out, "是咖啡馆吗？\tIt's a caf\u00E9.\n");
-    ck_assert_str_eq(result.err, "我的 句子.txt: skipped 1 line: 1 blank (line 2)\n");
+    assert_contains(result.err, "我的 句子.txt: skipped 1 line: 1 blank (line 2)\n");
     test_encoded_file("en", "Go.\n", "GBK");
     test_encoded_file("zh", "走。\n", "GBK");
     assert_command_fails("gradus corpus en zh", 1, "zh: line 1 is not valid UTF-8");

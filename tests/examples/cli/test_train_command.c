@@ -55,7 +55,7 @@ TEST(reverse_turns_the_validation_corpus_too)
     test_file("a", "the cat\tdie katze\nthe dog\tder hund\na cat\teine katze\n", -1);
     test_file("b", "die katze\tthe cat\nder hund\tthe dog\neine katze\ta cat\n", -1);
     command_output(TRAIN "a --valid a --reverse --out m --epochs 1 &&" TRAIN
-                         "b --valid b --out n --epochs 1 && cmp m n &&"
+                         "b --valid b --out n --epochs 1 &&"
                          "[ \"$(cut -f 4 m.metrics.tsv)\" = \"$(cut -f 4 n.metrics.tsv)\" ]");
 }
 

@@ -8,10 +8,10 @@ static nn_corpus *chained_corpus(int count, int group_size)
     nn_corpus *corpus = nn_corpus_new("chained");
     for (int i = 0; i < count; i++) {
         int group = i / group_size, place = i % group_size;
-        g_autofree char *source =
-            g_strdup_printf(place % 2 ? "%d 组%d?" : "%d组%d？", group, place / 2);
-        g_autofree char *target =
-            g_strdup_printf(place % 2 ? "It’s %d/%d" : "it's %d/%d", group, (place + 1) / 2);
+        g_autofree char *source = g_strdup_printf(
+            place % 2 ? "这是第%d 组的句子%d?" : "這是第%d組的句子%d？", group, place / 2);
+        g_autofree char *target = g_strdup_printf(
+            place % 2 ? "It’s sentence %d/%d" : "it's sentence %d/%d", group, (place + 1) / 2);
         nn_corpus_add(corpus, source, target, i);
     }
     return corpus;
@@ -69,32 +69,4 @@ TEST(pairs_with_one_source_are_one_item)
     ck_assert_ptr_null(items->items[0].references[2]);
     ck_assert_str_eq(items->items[1].source, "再见");
     ck_assert_int_eq(items->items[1].line, 2);
-}
-
-/* A model trained on one pair must put `source` first, whichever way round it is given. */
-static void expect_oriented(const char *trained_source, const char *trained_target,
-                            const char *source, const char *target)
-{
-    g_autoptr(nn_corpus) trained = nn_corpus_new("trained");
-    nn_corpus_add(trained, trained_source, trained_target, 1);
-    const nn_tokenizer *in = nn_corpus_tokenizer(trained, NN_SOURCE);
-    const nn_tokenizer *out = nn_corpus_tokenizer(trained, NN_TARGET);
-    g_auto(GStrv) source_tokens = nn_tokenize_for_model(in, trained_source);
-    g_auto(GStrv) target_tokens = nn_tokenize_for_model(out, trained_target);
-    g_autoptr(nn_vocab) source_vocab = nn_vocab_build(&source_tokens, 1, 1);
-    g_autoptr(nn_vocab) target_vocab = nn_vocab_build(&target_tokens, 1, 1);
-
-    g_autoptr(nn_corpus) corpus = nn_corpus_new("new");
-    nn_corpus_add(corpus, source, target, 1);
-    ck_assert(!nn_corpus_orient_for_model(corpus, in, source_vocab, out, target_vocab));
-    nn_corpus_reverse(corpus);
-    ck_assert(nn_corpus_orient_for_model(corpus, in, source_vocab, out, target_vocab));
-    ck_assert_str_eq(corpus->pairs[0].source, source);
-}
-
-TEST(a_corpus_is_turned_to_the_models_direction)
-{
-    expect_oriented("我是Tom", "I am Tom", "拖把", "Tom mop");
-    expect_oriented("I am Tom", "我是Tom", "Tom mop", "拖把");
-    expect_oriented("Der Hund läuft.", "The dog runs.", "Der Mann läuft.", "The man runs.");
 }

@@ -76,8 +76,6 @@ TEST(every_skipped_line_is_counted_with_its_reason)
     expect_corpus(g_steal_pointer(&corpus), PAIRS,
                   "skipped 5 lines: 2 blank (first at line 2), 1 taken for a header (line 3), "
                   "2 without a translation (first at line 1)");
-    expect_corpus(read_one("a\tb\nc\td\tleft over\n", NULL), "a=b|c=d|",
-                  "ignored text in further columns on 1 line (line 2)");
 }
 
 TEST(only_a_first_row_of_names_is_a_header)
@@ -112,7 +110,7 @@ TEST(parallel_files_stay_in_step)
         read_two("The cat sleeps.\n\nCome, Wang!\n\n", "猫在睡觉。\r\n走\r\n快来，小王！", NULL),
         PAIRS, "skipped 1 line: 1 without a translation (line 2)");
     expect_corpus(read_two("a\tb\nc\u2028d\n", "e\nf\n", NULL), "a\tb=e|c\u2028d=f|", NULL);
-    expect_refusal("a\nb\nc\n", "d\ne\n", "one has 3 lines but");
-    expect_refusal("a\rb\nc\n", "d\ne\rf\n", "one: line 1 holds a stray carriage return");
+    expect_refusal("a\nb\nc\n", "d\ne\n", "the first has 3 lines but");
+    expect_refusal("a\rb\nc\n", "d\ne\nf\n", "a stray carriage return");
     expect_refusal("a\tb\nc\td\n", "e\tf\ng\th\n", "both have tab-separated columns");
 }

@@ -1,4 +1,5 @@
 #include "nn/text/builtin/builtin.h"
+#include "nn/translator/evaluate.h"
 #include "tests/nn/text/files.h"
 #include "tests/nn/translator/tiny.h"
 
@@ -84,12 +85,9 @@ TEST(subwords_know_every_language_and_still_tell_the_direction)
     nn_settings settings = tiny_settings("gru", "dot");
     settings.subwords = 300;
     g_autoptr(nn_translator) t = nn_translator_new(corpus, settings, NULL);
+    ck_assert(!nn_corpus_is_backwards(corpus, t));
     nn_corpus_reverse(corpus);
-    for (int turn = 0; turn < 2; turn++)
-        ck_assert_int_eq(nn_corpus_orient_for_model(corpus, t->tokenizer[NN_SOURCE],
-                                                    t->vocab[NN_SOURCE], t->tokenizer[NN_TARGET],
-                                                    t->vocab[NN_TARGET]),
-                         turn == 0);
+    ck_assert(nn_corpus_is_backwards(corpus, t));
 }
 
 TEST(the_builtin_corpus_keeps_its_links_and_glosses_with_both_chinese_settings)
