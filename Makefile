@@ -17,7 +17,8 @@
 #
 # REAL=double       64-bit numbers, for checking gradients
 # DEBUG=1           ASan and UBSan, and a stack trace with each error
-# PLAIN=1           without oneDNN and OpenMP
+# PRODUCTS=cblas    the library for matrix products: onednn, cblas or loops
+# PLAIN=1           without such a library, and without OpenMP
 
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
 # The other goals go to a fresh make, which finds what was just installed.
@@ -41,9 +42,9 @@ all: $(OUT)/gradus
 
 # ---- What the compiler and the machine have ----
 
-# $(call links,header,flags) is the flags, if a program builds with them.
+# $(call links,header,flags[,condition]) is the flags, if a program builds with them.
 HASH := \#
-links = $(shell printf '$(HASH)include <$(1)>\nint main(void){return 0;}\n' | \
+links = $(shell printf '$(HASH)include <$(1)>\nchar holds[$(or $(3),1) ? 1 : -1];\nint main(void){return 0;}\n' | \
           $(CC) $(CPPFLAGS) $(SYSTEM_FLAGS) -x c - $(LDFLAGS) $(SYSTEM_LIBS) $(2) -o /dev/null \
           2>/dev/null && echo '$(2)')
 
@@ -57,10 +58,7 @@ else
 OPENMP_CHOICE := -fopenmp
 endif
 
-ifeq ($(PLAIN),)
-OPENMP := $(call links,omp.h,$(OPENMP_CHOICE))
-ONEDNN := $(if $(DOUBLE),,$(call links,dnnl.h,-ldnnl))
-endif
+OPENMP := $(if $(PLAIN),,$(call links,omp.h,$(OPENMP_CHOICE)))
 
 # pkg-config's name for each library, and Debian's.
 PACKAGES := gio-2.0:libglib2.0-dev pangocairo:libpango1.0-dev libpng:libpng-dev \
@@ -69,6 +67,8 @@ PACKAGES := gio-2.0:libglib2.0-dev pangocairo:libpango1.0-dev libpng:libpng-dev 
 MODULES := $(foreach package,$(PACKAGES),$(firstword $(subst :, ,$(package))))
 module_flags = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
 
+include autograd/fast/backends/choose.mk
+
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 CFLAGS ?= $(if $(DEBUG),-Og -g,$(if $(DOUBLE),-O1 -g1,-O3 -g1))
 # clang would warn of each loop that a slow build leaves unvectorized.
@@ -76,16 +76,17 @@ WARNINGS := -Wall -Wextra $(WERROR) $(if $(findstring clang,$(shell $(CC) --vers
 # These three -f flags let loops vectorize. Unlike -ffast-math, they keep NaN and infinity.
 CORE_FLAGS := -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -I. $(CPPFLAGS) $(SYSTEM_FLAGS) $(WARNINGS) \
               -fno-math-errno -fno-trapping-math -ffp-contract=fast \
-              $(filter-out -l%,$(or $(OPENMP),-fopenmp-simd)) $(if $(ONEDNN),-DAG_ONEDNN) \
+              $(filter-out -l%,$(or $(OPENMP),-fopenmp-simd)) \
               $(if $(DOUBLE),-DAG_DOUBLE) $(if $(DEBUG),-DAG_DEBUG $(SANITIZERS)) $(CFLAGS)
 FLAGS := $(CORE_FLAGS) -I$(OUT)/generated $(call module_flags,$(MODULES)) $(call module_flags,check) \
          -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68
-CORE_LIBS := $(LDFLAGS) $(SYSTEM_LIBS) $(ONEDNN) $(OPENMP) -pthread -lm $(if $(DEBUG),$(SANITIZERS))
+CORE_LIBS := $(LDFLAGS) $(SYSTEM_LIBS) $(BACKEND_LIBS) $(OPENMP) -pthread -lm $(if $(DEBUG),$(SANITIZERS))
 LIBS = $(shell pkg-config --libs $(MODULES)) -lcsv $(CORE_LIBS)
 
-# Objects depend on this file, which changes when the compiler or its flags do.
-$(shell mkdir -p $(OUT) && echo '$(CC) $(FLAGS)' | cmp -s - $(OUT)/flags || \
-        echo '$(CC) $(FLAGS)' > $(OUT)/flags)
+# Objects depend on the first of these files, and the back end on both. Each changes only when its text does.
+record = $(shell mkdir -p $(OUT) && echo '$(2)' | cmp -s - $(OUT)/$(1) || echo '$(2)' > $(OUT)/$(1))
+$(call record,flags,$(CC) $(FLAGS))
+$(call record,backend,$(BACKEND) $(BACKEND_FLAGS) $(BACKEND_LIBS))
 
 # ---- Libraries ----
 
@@ -97,7 +98,7 @@ CORE_FOLDERS := autograd nn/layers nn/battery nn/optim nn/models
 KINDS := autograd/accelerator.c autograd/fast/accelerator.c nn/layers/registry.c $(call find,nn/layers/cells nn/layers/scores,*.c)
 CORE := $(OUT)/libgradus-core.a
 REST := $(OUT)/libgradus.a
-CORE_OBJECTS := $(call objects,$(filter-out $(KINDS),$(call find,$(CORE_FOLDERS),*.c))) $(OUT)/obj/kinds.o
+CORE_OBJECTS := $(call objects,$(filter-out $(KINDS) $(OTHER_BACKENDS),$(call find,$(CORE_FOLDERS),*.c))) $(OUT)/obj/kinds.o
 REST_OBJECTS := $(call objects,$(call find,nn/base nn/text nn/plot nn/translator nn/store nn/inspect nn/train nn/export,*.c))
 COMMAND_OBJECTS := $(call objects,$(call find,examples/cli,*.c))
 
@@ -125,7 +126,7 @@ $(OUT)/obj/kinds.o: $(call objects,$(KINDS)) nn/layers/cells nn/layers/scores
 	@$(CC) -r -nostdlib $(filter %.o,$^) -o $@
 
 $(CORE): $(CORE_OBJECTS)
-	@$(if $(PLAIN)$(DOUBLE)$(ONEDNN),,echo "oneDNN is missing, so products will be slow: install libdnnl-dev (make deps)")
+	@$(if $(NO_LIBRARY),echo "Products will be slow without oneDNN 2 or 3 or OpenBLAS. Run: make deps")
 	@$(if $(PLAIN)$(OPENMP),,echo "OpenMP is missing, so only one core will work: with clang, install libomp-dev")
 	@rm -f $@ && $(AR) rcs $@ $^
 

@@ -3,11 +3,19 @@
 # Any arguments are further apt packages.
 set -eu
 
-DEBIAN="build-essential pkg-config check libdnnl-dev libglib2.0-dev libpango1.0-dev libpng-dev
+DEBIAN="build-essential pkg-config check libglib2.0-dev libpango1.0-dev libpng-dev
   libjansson-dev libcsv-dev libxxhash-dev libopencc-dev libprotobuf-c-dev protobuf-c-compiler
   protobuf-compiler fonts-noto-cjk fonts-dejavu-core graphviz curl unzip ca-certificates python3"
-HOMEBREW="pkgconf check onednn libomp glib pango libpng jansson libcsv xxhash opencc protobuf-c
+HOMEBREW="pkgconf check libomp glib pango libpng jansson libcsv xxhash opencc protobuf-c
   gnuplot graphviz"
+
+# The matrix library. oneDNN is fast only on x86, and macOS brings Accelerate.
+if [ "$(uname -m)" = x86_64 ] && [ "${PRODUCTS-}" != cblas ]; then
+    DEBIAN="$DEBIAN libdnnl-dev"
+    HOMEBREW="$HOMEBREW onednn"
+else
+    DEBIAN="$DEBIAN libopenblas-openmp-dev"
+fi
 
 if command -v apt-get >/dev/null; then
     # Debian's builds of gnuplot exclude one another, so one that is there stays.

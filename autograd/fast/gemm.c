@@ -1,8 +1,8 @@
 #include "autograd/fast/gemm.h"
 
+#include "autograd/fast/backend.h"
 #include "autograd/fast/int8.h"
 #include "autograd/fast/maths.h"
-#include "autograd/fast/onednn.h"
 #include "autograd/fast/parallel.h"
 #include "autograd/fast/tiles.h"
 
@@ -40,6 +40,17 @@ void ag_gemm_loops(ag_product product)
     ag_parallel(product.c.rows, row_cost, multiply_rows, &product);
 }
 
+bool ag_has_fast_bf16(void)
+{
+    return ag_has_kernels(AG_FORMAT_BF16);
+}
+
+static bool suits_blas(ag_product p)
+{
+    return ag_blas_stride(p.a) && ag_blas_stride(p.b) && ag_blas_stride(p.c) &&
+           p.c.column_stride == 1;
+}
+
 /* Returns false if plain loops would do as well. */
 static bool through_library(ag_product p)
 {
@@ -49,8 +60,12 @@ static bool through_library(ag_product p)
     /* Packing b pays if many rows will meet it, in this product or in later ones. */
     bool worth_packing = p.weight || (p.c.rows >= 8 && size >= 1 << 18);
     bool bf16 = ag_get_context().precision == AG_BF16 && ag_has_fast_bf16();
-    return (worth_packing && ag_gemm_tiled(p, bf16 ? AG_FORMAT_BF16 : AG_FORMAT_F32)) ||
-           ((p.c.rows > 1 || p.weight) && ag_onednn_sgemm(p));
+    if (worth_packing && ag_gemm_tiled(p, bf16 ? AG_FORMAT_BF16 : AG_FORMAT_F32))
+        return true;
+    if (!ag_backend.multiply || (p.c.rows == 1 && !p.weight) || !suits_blas(p))
+        return false;
+    ag_backend.multiply(p);
+    return true;
 }
 
 void ag_gemm(ag_product product)

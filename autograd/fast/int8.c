@@ -1,10 +1,11 @@
 #include "autograd/fast/int8.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <tgmath.h>
 
+#include "autograd/fast/backend.h"
 #include "autograd/fast/maths.h"
-#include "autograd/fast/onednn.h"
 #include "autograd/fast/parallel.h"
 #include "autograd/fast/weights.h"
 #include "autograd/parameter.h"
@@ -100,15 +101,30 @@ bool ag_is_int8_product(ag_product product)
     int axis = 0;
     return weight && ag_int8_scales(weight, &axis) && !product.accumulate &&
            product.b.data == weight->data && product.b.columns == ag_size(weight, axis) &&
-           product.b.column_stride == weight->stride[axis];
+           product.b.column_stride == weight->stride[axis] && ag_has_kernels(AG_FORMAT_INT8);
 }
 
-/* The processor multiplies unsigned bytes by signed ones, so activations are shifted up. Without
- * VNNI it adds two such products in 16 bits, which 2 * 255 * 127 overflows; with 7 bits they fit.
- */
+static int activation_limit;
+
+/* A kernel multiplies unsigned bytes by signed ones, so activations are shifted up. Without the
+ * instructions called VNNI, it adds two such products in 16 bits, which 2 * 255 * 127 overflows;
+ * with 7 bits they fit. An old library may not use VNNI where the processor has it, so we try. */
+static void try_the_largest_bytes(void)
+{
+    enum { WORDS = 16, DEPTH = 4 * WORDS, WIDEST = 64 };
+    ag_word a[WORDS], b[WORDS * WIDEST];
+    int32_t sums[WIDEST];
+    memset(a, 255, sizeof a);
+    memset(b, AG_INT8_LIMIT, sizeof b);
+    ag_backend.kernel(AG_FORMAT_INT8, 1, DEPTH, WIDEST, a, b, sums);
+    activation_limit = sums[0] == DEPTH * 255 * AG_INT8_LIMIT ? AG_INT8_LIMIT : AG_INT8_LIMIT / 2;
+}
+
 int ag_int8_activation_limit(void)
 {
-    return ag_onednn_has_vnni() ? AG_INT8_LIMIT : AG_INT8_LIMIT / 2;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, try_the_largest_bytes);
+    return activation_limit;
 }
 
 AG_VECTORIZED static ag_real scale_for_dense(const ag_real *x, int count, int limit)

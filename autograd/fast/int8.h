@@ -2,7 +2,10 @@
  * for each output. A product does the same to each row of its input as it runs, and multiplies
  * bytes:
  *
- *     y[i][j] = scale_i * scale_j * Σ_k byte_a[i][k] * byte_w[k][j] */
+ *     y[i][j] = scale_i * scale_j * Σ_k byte_a[i][k] * byte_w[k][j]
+ *
+ * A back end without int8 kernels would gain nothing from rounding the input. It multiplies the
+ * rounded weights as the floats that they are, so there int8 runs just as f32 does. */
 #ifndef AUTOGRAD_FAST_INT8_H
 #define AUTOGRAD_FAST_INT8_H
 

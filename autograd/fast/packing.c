@@ -135,10 +135,49 @@ AG_VECTORIZED static void pack(const ag_lines *lines, int runs, int length, bool
         }
 }
 
-void ag_pack(ag_lines lines, int count, int words, bool panel, ag_word *to)
+/* `count` lines as [count, words], or if `panel` is set as [words, count]. */
+static void pack_lines(ag_lines lines, int count, int words, bool panel, ag_word *to)
 {
     if (lines.from.column_stride == 1)
         pack(&lines, count, words, panel, to);
     else
         pack(&lines, words, count, !panel, to);
+}
+
+void ag_pack_rows(ag_lines lines, int count, int words, ag_word *to)
+{
+    pack_lines(lines, count, words, false, to);
+}
+
+/* AVX2's panels are too narrow to pack one by one, so several are packed as one and cut apart. */
+enum { NARROW = 8, STRIPE_WORDS = 8192 };
+
+AG_VECTORIZED static void pack_narrow(ag_lines lines, int panels, int words, size_t panel_size,
+                                      ag_word *to)
+{
+    _Alignas(64) ag_word stripe[STRIPE_WORDS]; /* [words, panels, NARROW] */
+    pack_lines(lines, panels * NARROW, words, true, stripe);
+    for (int panel = 0; panel < panels; panel++, to += panel_size)
+        for (int word = 0; word < words; word++)
+            memcpy(to + word * NARROW, stripe + (word * panels + panel) * NARROW,
+                   NARROW * sizeof *to);
+}
+
+void ag_pack_panels(ag_lines lines, ag_panels layout, int panels, int words, ag_word *to)
+{
+    /* Where b's rows lie along memory, go across all the panels before going far down. */
+    const bool down = lines.from.column_stride == 1, narrow = layout.width == NARROW;
+    const int step = down ? 512 : 8, together = narrow ? STRIPE_WORDS / NARROW / step : 1;
+    const int group = ag_numbers_in_a_word(lines.format);
+    const size_t panel_size = ag_panel_size(layout, words);
+    for (int word = 0; word < words; word += step)
+        for (int panel = 0; panel < panels; panel += together) {
+            const ag_lines part = ag_lines_from(lines, panel * layout.width, word * group);
+            const int count = least(step, words - word);
+            ag_word *place = to + panel * panel_size + (size_t)word * layout.width;
+            if (narrow)
+                pack_narrow(part, least(together, panels - panel), count, panel_size, place);
+            else
+                pack_lines(part, layout.width, count, true, place);
+        }
 }

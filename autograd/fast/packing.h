@@ -24,6 +24,12 @@ typedef struct {
     int width, word_block;
 } ag_panels;
 
+static inline size_t ag_panel_size(ag_panels layout, int words)
+{
+    size_t blocks = (words + layout.word_block - 1) / layout.word_block;
+    return blocks * layout.word_block * layout.width;
+}
+
 /* Rows of a, or columns of b, on their way to a kernel. */
 typedef struct {
     ag_matrix from; /* [lines, depth]; one of its strides is 1 */
@@ -32,9 +38,10 @@ typedef struct {
     int zero;
 } ag_lines;
 
-/* Writes `count` lines of `words` words, with zeros past the end of `from`: as [count, words], or
- * if `panel` is set as [words, count]. */
-void ag_pack(ag_lines lines, int count, int words, bool panel, ag_word *to);
+/* Each writes `words` words of each line, with zeros past the end of `from`: a's rows as
+ * [count, words], and b's columns as [panels, words, width]. */
+void ag_pack_rows(ag_lines lines, int count, int words, ag_word *to);
+void ag_pack_panels(ag_lines lines, ag_panels layout, int panels, int words, ag_word *to);
 
 /* The lines from `line` on, and their numbers from `depth` on. */
 static inline ag_lines ag_lines_from(ag_lines lines, int line, int depth)

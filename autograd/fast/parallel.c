@@ -15,6 +15,23 @@
 /* Below this much work for each thread, waking it takes longer than the work. */
 enum { WORK_PER_THREAD = 1 << 14 };
 
+const char *ag_loop_instructions(void)
+{
+#if defined(AG_PICKS_INSTRUCTIONS)
+    return __builtin_cpu_supports("avx512f") ? "AVX-512"
+           : __builtin_cpu_supports("avx2")  ? "AVX2"
+                                             : "SSE2";
+#elif defined(__AVX2__)
+    return "AVX2";
+#elif defined(__SSE2__)
+    return "SSE2";
+#elif defined(__ARM_NEON)
+    return "NEON";
+#else
+    return "the compiler's choice";
+#endif
+}
+
 int ag_set_threads(int threads)
 {
 #ifdef _OPENMP

@@ -7,13 +7,19 @@
 
 /* Compiles a function once for each generation of x86 vector instructions; the program picks one
  * as it starts. So a binary is fast on a new processor and still runs on an old one. */
-#if !defined(__x86_64__) || !defined(__GLIBC__) || defined(AG_DEBUG) || defined(AG_DOUBLE)
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(AG_DEBUG) && !defined(AG_DOUBLE)
+#define AG_PICKS_INSTRUCTIONS
+#endif
+#ifndef AG_PICKS_INSTRUCTIONS
 #define AG_VECTORIZED
 #elif defined(__clang__) || __GNUC__ < 12
 #define AG_VECTORIZED __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define AG_VECTORIZED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #endif
+
+/* The vector instructions that such functions use here, such as "AVX2". */
+const char *ag_loop_instructions(void);
 
 /* How many threads this thread's ops use. The default is OpenMP's: one for each core. */
 int ag_set_threads(int threads); /* returns the number before */

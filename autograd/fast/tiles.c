@@ -3,9 +3,9 @@
  * a while those panels are in its cache. Threads share out either the rows or the panels. */
 #include "autograd/fast/tiles.h"
 
+#include "autograd/fast/backend.h"
 #include "autograd/fast/int8.h"
 #include "autograd/fast/maths.h"
-#include "autograd/fast/onednn.h"
 #include "autograd/fast/parallel.h"
 #include "autograd/fast/weights.h"
 #include "autograd/memory.h"
@@ -16,12 +16,13 @@ typedef struct {
     ag_product product;
     ag_format format;
     ag_lines a, b;
-    int chunks, words, depth;       /* the words and numbers in each chunk, with padding */
-    int rows;                       /* of a, with padding */
-    int panels, width, panel_words; /* a panel is [panel_words, width] */
-    int tiles;                      /* runs of panels */
-    ag_word *packed_a, *packed_b;   /* b is [chunk][panel], or NULL if the threads pack it */
-    ag_real *row_scales;            /* for int8 */
+    int chunks, words, depth;     /* the words and numbers in each chunk, with padding */
+    int rows;                     /* of a, with padding */
+    ag_panels layout;             /* of b */
+    int panels;                   /* in one chunk of b */
+    int tiles;                    /* runs of panels */
+    ag_word *packed_a, *packed_b; /* b is [chunk][panel], or NULL if the threads pack it */
+    ag_real *row_scales;          /* for int8 */
 } plan;
 
 static int least(int a, int b)
@@ -51,7 +52,7 @@ static int padded_rows(int rows)
 
 static size_t panel_size(const plan *p)
 {
-    return (size_t)p->panel_words * p->width;
+    return ag_panel_size(p->layout, p->words);
 }
 
 /* For int8, the sum of each of b's columns stands after its panels. */
@@ -75,47 +76,21 @@ static void pack_a(void *job, int begin, int end)
     for (int row = first; p->row_scales && row < least(first + count, p->a.from.rows); row++)
         p->row_scales[row] = ag_int8_row_scale(p->a.from, row);
     for (int chunk = 0; chunk < p->chunks; chunk++)
-        ag_pack(ag_lines_from(p->a, first, chunk * p->depth), count, p->words, false,
-                p->packed_a + ((size_t)chunk * p->rows + first) * p->words);
-}
-
-/* AVX2's panels are too narrow to pack one by one. Several are packed as one, and then cut apart.
- */
-enum { NARROW = 8, STRIPE_WORDS = 8192 };
-
-AG_VECTORIZED static void pack_narrow(const plan *p, ag_lines b, int panels, int words, ag_word *to)
-{
-    _Alignas(64) ag_word stripe[STRIPE_WORDS]; /* [words, panels, NARROW] */
-    ag_pack(b, panels * NARROW, words, true, stripe);
-    for (int panel = 0; panel < panels; panel++, to += panel_size(p))
-        for (int word = 0; word < words; word++)
-            memcpy(to + word * NARROW, stripe + (word * panels + panel) * NARROW,
-                   NARROW * sizeof *to);
+        ag_pack_rows(ag_lines_from(p->a, first, chunk * p->depth), count, p->words,
+                     p->packed_a + ((size_t)chunk * p->rows + first) * p->words);
 }
 
 static void pack_panels(const plan *p, int chunk, int first, int end, ag_word *to)
 {
-    /* Where b's rows lie along memory, go across all the panels before going far down. */
-    const bool down = p->b.from.column_stride == 1, narrow = p->width == NARROW;
-    const int step = down ? CHUNK_WORDS : 8, together = narrow ? STRIPE_WORDS / NARROW / step : 1;
-    const int group = ag_numbers_in_a_word(p->format);
-    for (int word = 0; word < p->words; word += step)
-        for (int panel = first; panel < end; panel += together) {
-            ag_lines b = ag_lines_from(p->b, panel * p->width, chunk * p->depth + word * group);
-            ag_word *place = to + (panel - first) * panel_size(p) + (size_t)word * p->width;
-            if (narrow)
-                pack_narrow(p, b, least(together, end - panel), least(step, p->words - word),
-                            place);
-            else
-                ag_pack(b, p->width, least(step, p->words - word), true, place);
-        }
+    ag_pack_panels(ag_lines_from(p->b, first * p->layout.width, chunk * p->depth), p->layout,
+                   end - first, p->words, to);
 }
 
 AG_VECTORIZED static void sum_columns(const plan *p, int panel)
 {
     const ag_word *words = p->packed_b + panel * panel_size(p);
-    int32_t *restrict sums = column_sums(p) + panel * p->width;
-    const int width = p->width;
+    int32_t *restrict sums = column_sums(p) + panel * p->layout.width;
+    const int width = p->layout.width;
     memset(sums, 0, width * sizeof *sums);
     for (int word = 0; word < p->words; word++, words += width)
         for (int j = 0; j < width; j++)
@@ -172,11 +147,11 @@ static void multiply(const plan *p, int first_row, int end_row, int first_tile, 
     for (int tile = first_tile; tile < end_tile; tile++) {
         const int panel = tile * p->panels / p->tiles;
         const int end_panel = (tile + 1) * p->panels / p->tiles;
-        const int columns = (end_panel - panel) * p->width;
+        const int columns = (end_panel - panel) * p->layout.width;
         ag_arena_reset(&arena);
         void *result = ag_arena_take(&arena, sizeof(float) * least(TILE_ROWS, p->rows) * columns);
-        ag_word *own =
-            p->packed_b ? NULL : ag_arena_take(&arena, sizeof *own * p->panel_words * columns);
+        const size_t b_bytes = sizeof(ag_word) * panel_size(p) * (end_panel - panel);
+        ag_word *own = p->packed_b ? NULL : ag_arena_take(&arena, b_bytes);
 
         for (int chunk = 0; chunk < p->chunks; chunk++) {
             if (own)
@@ -186,8 +161,8 @@ static void multiply(const plan *p, int first_row, int end_row, int first_tile, 
             for (int row = first_row; row < end_row; row += TILE_ROWS) {
                 const int rows = least(TILE_ROWS, end_row - row);
                 const ag_word *a = p->packed_a + ((size_t)chunk * p->rows + row) * p->words;
-                ag_onednn_kernel(p->format, rows, p->depth, columns, a, b, result);
-                deliver(p, result, row, rows, panel * p->width, columns,
+                ag_backend.kernel(p->format, rows, p->depth, columns, a, b, result);
+                deliver(p, result, row, rows, panel * p->layout.width, columns,
                         p->product.accumulate || chunk > 0);
             }
         }
@@ -215,9 +190,8 @@ static void cut_up(plan *p, ag_panels layout)
     p->words = round_up(divide_up(words, p->chunks), 8);
     p->depth = p->words * group;
     p->rows = padded_rows(p->a.from.rows);
-    p->width = layout.width;
+    p->layout = layout;
     p->panels = divide_up(p->b.from.rows, layout.width);
-    p->panel_words = round_up(p->words, layout.word_block);
 }
 
 /* Sharing out rows, each thread must read all of b. But other ops share out rows too, so a and c
@@ -238,7 +212,7 @@ static bool lies_along_memory(ag_matrix m)
 bool ag_gemm_tiled(ag_product product, ag_format format)
 {
     static _Thread_local ag_arena arena;
-    const ag_panels layout = ag_onednn_panels(format);
+    const ag_panels layout = ag_backend.abilities(format).panels;
     if (!layout.width || !lies_along_memory(product.a) || !lies_along_memory(product.b) ||
         product.c.column_stride != 1)
         return false;
@@ -250,8 +224,8 @@ bool ag_gemm_tiled(ag_product product, ag_format format)
     cut_up(&p, layout);
 
     ag_arena_reset(&arena);
-    const size_t words = (size_t)p.chunks * p.words, columns = (size_t)p.panels * p.width;
-    size_t b_bytes = sizeof(ag_word) * p.chunks * p.panel_words * columns;
+    const size_t words = (size_t)p.chunks * p.words, columns = (size_t)p.panels * layout.width;
+    size_t b_bytes = sizeof(ag_word) * p.chunks * p.panels * panel_size(&p);
     if (format == AG_FORMAT_INT8) {
         p.a.scales = p.row_scales = ag_arena_take(&arena, p.rows * sizeof(ag_real));
         p.a.zero = ag_int8_activation_limit() + 1;
@@ -264,7 +238,7 @@ bool ag_gemm_tiled(ag_product product, ag_format format)
     /* A few rows go through a packed weight so fast that the calls would count: take more at once.
      */
     const int widest = p.packed_b && p.rows <= 16 ? 8 * TILE_COLUMNS : TILE_COLUMNS;
-    p.tiles = divide_up(p.panels, widest / p.width);
+    p.tiles = divide_up(p.panels, widest / layout.width);
 
     /* In the time of one addition in memory, a kernel multiplies about 16 words. */
     const size_t cost = (p.rows + 4) * words * columns / 16;

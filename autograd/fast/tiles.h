@@ -1,5 +1,4 @@
-/* A large product, cut into tiles that stay in a core's cache while a oneDNN kernel works on them.
- */
+/* A large product, cut into tiles that stay in a core's cache while a kernel works on them. */
 #ifndef AUTOGRAD_FAST_TILES_H
 #define AUTOGRAD_FAST_TILES_H
 

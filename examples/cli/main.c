@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "autograd/fast/backend.h"
+#include "autograd/fast/parallel.h"
+
 #define VERSION "0.1.0"
 
 enum { EXIT_USAGE = 2 };
@@ -24,9 +27,23 @@ static void print_help(FILE *stream)
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
         fprintf(stream, "  %-10s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     fputs("\n`gradus COMMAND --help` shows a command's options and an example.\n"
-          "`gradus --version` shows the version.\n"
+          "`gradus --version` shows the version, and the library and instructions in use.\n"
           "The exit code is 0 for success, 1 for bad data or a failed write, 2 for bad usage.\n",
           stream);
+}
+
+static void print_version(void)
+{
+    const char *const formats[AG_FORMATS] = {"f32", "bf16", "int8"};
+    puts("gradus " VERSION);
+    for (ag_format format = 0; format < AG_FORMATS; format++) {
+        const char *instructions = ag_backend.abilities(format).instructions;
+        if (instructions)
+            printf("%s products: %s (%s)\n", formats[format], ag_backend.name(), instructions);
+        else
+            printf("%s products: done in f32\n", formats[format]);
+    }
+    printf("other loops: %s\n", ag_loop_instructions());
 }
 
 static bool run(char **line, GError **error)
@@ -40,7 +57,7 @@ static bool run(char **line, GError **error)
     }
     g_set_prgname("gradus");
     if (g_str_equal(line[0], "--version"))
-        puts("gradus " VERSION);
+        print_version();
     else if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, line[0]))
         print_help(stdout);
     else

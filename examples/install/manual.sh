@@ -19,7 +19,7 @@ to_roff() {
         { print $0 "\n.br" }'
 }
 
-printf '%s\n' '.\" -*- coding: UTF-8 -*-' ".TH GRADUS 1 \"\" \"$("$gradus" --version)\"" .nh '.ad l' \
+printf '%s\n' '.\" -*- coding: UTF-8 -*-' ".TH GRADUS 1 \"\" \"$("$gradus" --version | sed -n 1p)\"" .nh '.ad l' \
     '.SH NAME' 'gradus \- train, run and look inside neural translation models' '.SH SYNOPSIS'
 "$gradus" --help | to_roff
 for command in $("$gradus" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'); do

@@ -6,10 +6,15 @@
 
 #include "nn/text/normalize.h"
 
+/* A copy of OpenCC that was unpacked in another place must be told where its tables are. */
+#ifndef OPENCC_TABLES
+#define OPENCC_TABLES ""
+#endif
+
 /* Not tw2s, which also rewrites text that is already simplified. */
 static gpointer open_converter(G_GNUC_UNUSED gpointer unused)
 {
-    opencc_t converter = opencc_open("t2s.json");
+    opencc_t converter = opencc_open(OPENCC_TABLES "t2s.json");
     return (intptr_t)converter == -1 ? NULL : converter;
 }
 

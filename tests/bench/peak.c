@@ -1,10 +1,10 @@
 /* The machine's matrix peak, in GFLOP/s: each thread repeats oneDNN's kernel on one tile that stays
- * in its cache. Prints JSON, with 0 for a precision that the processor lacks. */
+ * in its cache. Prints JSON, with 0 for a precision that has no kernel. */
 #include <stdio.h>
 #include <time.h>
 
 #include "autograd/autograd.h"
-#include "autograd/fast/onednn.h"
+#include "autograd/fast/backend.h"
 
 enum { ROWS = 96, WORDS = 256, COLUMNS = 192, REPEATS = 500 };
 
@@ -18,14 +18,14 @@ static void repeat_kernel(void *job, int begin, int end)
     for (ag_word *word = a; word < c; word++) /* numbers near 1, in f32 and in bf16 */
         *word = 0x3f803f80 ^ (ag_random_bits(&random) & 0x807f807f);
     for (int i = 0; i < REPEATS; i++)
-        ag_onednn_kernel(format, ROWS, WORDS * ag_numbers_in_a_word(format), COLUMNS, a, b, c);
+        ag_backend.kernel(format, ROWS, WORDS * ag_numbers_in_a_word(format), COLUMNS, a, b, c);
     ag_pages_free(a, bytes);
 }
 
 static double peak(ag_format format)
 {
     double best = 0, flops = 2.0 * ROWS * WORDS * ag_numbers_in_a_word(format) * COLUMNS * REPEATS;
-    for (int trial = 0; trial < 10 && ag_onednn_panels(format).width; trial++) {
+    for (int trial = 0; trial < 10 && ag_has_kernels(format); trial++) {
         struct timespec start, end;
         clock_gettime(CLOCK_MONOTONIC, &start);
         ag_parallel(ag_get_threads(), flops, repeat_kernel, &format);
@@ -39,7 +39,6 @@ static double peak(ag_format format)
 
 int main(void)
 {
-    printf("{\"f32\": %.0f, \"bf16\": %.0f}\n", peak(AG_FORMAT_F32),
-           ag_has_fast_bf16() ? peak(AG_FORMAT_BF16) : 0);
+    printf("{\"f32\": %.0f, \"bf16\": %.0f}\n", peak(AG_FORMAT_F32), peak(AG_FORMAT_BF16));
     return 0;
 }

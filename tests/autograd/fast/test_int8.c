@@ -1,3 +1,4 @@
+#include "autograd/fast/backend.h"
 #include "tests/support/tensors.h"
 
 static ag_tensor *random_weight(int rows, int columns)
@@ -45,6 +46,17 @@ TEST(the_kernels_compute_the_definition_which_is_near_the_float_product)
         ag_tape_reset();
         ag_parameter_free(weight);
     }
+}
+
+/* Rounding the input as well would cost time, and could only lose accuracy. */
+TEST(without_kernels_it_is_the_float_product_of_the_rounded_weights)
+{
+    ag_tensor *weight = random_weight(67, 130), *x = nn_random_variable(AG_SHAPE(9, 67));
+    ag_quantize(weight, 1);
+    ag_tensor *as_floats = ag_matmul(x, ag_constant(weight->shape, weight->data));
+    ck_assert_int_eq(relative_error(ag_matmul(x, weight), as_floats) > 1e-5,
+                     ag_has_kernels(AG_FORMAT_INT8));
+    ag_parameter_free(weight);
 }
 
 /* `make portability` also runs this with oneDNN held to AVX2, where such sums saturate. */

@@ -17,7 +17,7 @@ static void expect_in_output(const char *line, const char *part)
 
 TEST(help_and_version_go_to_standard_output)
 {
-    expect_output("gradus --version", "gradus 0.1.0\n");
+    expect_in_output("gradus --version", "gradus 0.1.0\nf32 products: ");
     expect_in_output("gradus --help", "  tokenize ");
     expect_in_output("gradus score --help", "Example:\n  gradus score ");
     expect_in_output("gradus tokenize -h", "--encoding");

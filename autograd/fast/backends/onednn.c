@@ -1,72 +1,23 @@
-#include "autograd/fast/onednn.h"
-
-#include "autograd/scope.h"
-
-#ifndef AG_ONEDNN
-
-ag_panels ag_onednn_panels(ag_format format)
-{
-    (void)format;
-    return (ag_panels){0};
-}
-
-void ag_onednn_kernel(ag_format format, int rows, int depth, int columns, const ag_word *a,
-                      const ag_word *b, void *c)
-{
-    (void)format, (void)rows, (void)depth, (void)columns, (void)a, (void)b, (void)c;
-    ag_fail("this build has no oneDNN");
-}
-
-bool ag_onednn_sgemm(ag_product product)
-{
-    (void)product;
-    return false;
-}
-
-bool ag_onednn_has_vnni(void)
-{
-    return false;
-}
-
-bool ag_has_fast_bf16(void)
-{
-    return false;
-}
-
-#else
-
+/* oneDNN, from version 2.0 on. It compiles a kernel for each shape, in f32, bf16 or int8. */
 #include <dnnl.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "autograd/fast/backend.h"
+#include "autograd/fast/backends/onednn_names.h"
 #include "autograd/fast/parallel.h"
 #include "autograd/memory.h"
+#include "autograd/scope.h"
 
 #define CHECK(call) ((call) == dnnl_success ? (void)0 : ag_fail("oneDNN failed in %s", #call))
 
-static bool has_instructions(dnnl_cpu_isa_t set)
-{
-    static _Thread_local int present;
-    present = present ? present : (int)dnnl_get_effective_cpu_isa();
-    return (present & (int)set) == (int)set;
-}
-
-bool ag_has_fast_bf16(void)
-{
-    return has_instructions(dnnl_cpu_isa_avx512_core_bf16);
-}
-
-bool ag_onednn_has_vnni(void)
-{
-    return has_instructions(dnnl_cpu_isa_avx512_core_vnni) ||
-           has_instructions(dnnl_cpu_isa_avx2_vnni);
-}
-
 /* ---- Describing a product ---- */
 
-/* The ways to a kernel that reads panels, best first. Version 2 has no such matmul under AVX2, but
- * its 1x1 convolution is the same product, with rows as pixels and columns as channels. */
+/* The ways to a kernel that reads panels, best first. Under AVX2, and in older versions, there is
+ * no such matmul. But a 1x1 convolution is the same product, with rows as pixels and columns as
+ * channels. */
 typedef struct {
     ag_format format;
     dnnl_format_tag_t b_layout;
@@ -74,11 +25,17 @@ typedef struct {
     bool convolution;
 } method;
 
-static const method methods[] = {{AG_FORMAT_F32, dnnl_BA16a64b, {64, 16}, false},
-                                 {AG_FORMAT_F32, dnnl_OIw8i8o, {8, 8}, true},
-                                 {AG_FORMAT_BF16, dnnl_BA16a64b2a, {64, 16}, false},
-                                 {AG_FORMAT_INT8, dnnl_BA16a64b4a, {64, 16}, false},
-                                 {AG_FORMAT_INT8, dnnl_OIw2i8o4i, {8, 2}, true}};
+static const method methods[] = {
+#if DNNL_VERSION_MAJOR >= 3 || DNNL_VERSION_MINOR >= 6
+    {AG_FORMAT_F32, dnnl_BA16a64b, {64, 16}, false},
+    {AG_FORMAT_BF16, dnnl_BA16a64b2a, {64, 16}, false},
+    {AG_FORMAT_INT8, dnnl_BA16a64b4a, {64, 16}, false},
+#endif
+    {AG_FORMAT_F32, dnnl_OIw16i16o, {16, 16}, true},
+    {AG_FORMAT_BF16, dnnl_OIw8i16o2i, {16, 8}, true},
+    {AG_FORMAT_INT8, dnnl_OIw4i16o4i, {16, 4}, true},
+    {AG_FORMAT_F32, dnnl_OIw8i8o, {8, 8}, true},
+    {AG_FORMAT_INT8, dnnl_OIw2i8o4i, {8, 2}, true}};
 
 static const struct {
     dnnl_data_type_t a, b, c;
@@ -88,6 +45,8 @@ static const struct {
 
 static dnnl_engine_t engine;
 static const method *chosen[AG_FORMATS];
+static ag_abilities found[AG_FORMATS];
+static char version[32];
 
 #if DNNL_VERSION_MAJOR >= 3
 #define DESCRIBE_MEMORY dnnl_memory_desc_create_with_tag
@@ -132,31 +91,50 @@ static dnnl_primitive_desc_t describe(const method *way, int rows, int depth, in
     return status == dnnl_success ? result : NULL;
 }
 
-/* oneDNN accepts nearly any product, but may answer with its slow reference loops. */
-static bool is_fast(const method *way)
+/* NULL unless the method leads to a fast kernel. */
+static const char *instructions_for(const method *way)
 {
     dnnl_primitive_desc_t description = describe(way, 64, 256, 192);
-    const char *name = "";
+    const char *kernel_name = "";
     if (description)
-        CHECK(dnnl_primitive_desc_query(description, dnnl_query_impl_info_str, 0, &name));
-    bool fast = strstr(name, way->convolution ? "1x1" : "avx512_core");
+        CHECK(dnnl_primitive_desc_query(description, dnnl_query_impl_info_str, 0, &kernel_name));
+    const char *instructions = ag_onednn_instructions(kernel_name, way->panels.width);
     dnnl_primitive_desc_destroy(description);
-    return fast;
+    return instructions;
 }
 
-static void choose_methods(void)
+static void start(void)
 {
     CHECK(dnnl_engine_create(&engine, dnnl_cpu, 0));
-    for (const method *way = methods; way < methods + sizeof methods / sizeof *methods; way++)
-        if (!chosen[way->format] && is_fast(way))
+    const dnnl_version_t *v = dnnl_version();
+    snprintf(version, sizeof version, "oneDNN %d.%d.%d", v->major, v->minor, v->patch);
+    /* Without instructions for bf16, oneDNN would imitate them, which is slower than f32. */
+    const int bf16 = dnnl_cpu_isa_avx512_core_bf16;
+    const bool has_bf16 = ((int)dnnl_get_effective_cpu_isa() & bf16) == bf16;
+
+    found[AG_FORMAT_F32].instructions = "sgemm alone";
+    for (const method *way = methods; way < methods + sizeof methods / sizeof *methods; way++) {
+        if (chosen[way->format] || (way->format == AG_FORMAT_BF16 && !has_bf16))
+            continue;
+        const char *instructions = instructions_for(way);
+        if (instructions) {
             chosen[way->format] = way;
+            found[way->format] = (ag_abilities){way->panels, instructions};
+        }
+    }
 }
 
-ag_panels ag_onednn_panels(ag_format format)
+static ag_abilities abilities(ag_format format)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, choose_methods);
-    return chosen[format] ? chosen[format]->panels : (ag_panels){0};
+    pthread_once(&once, start);
+    return found[format];
+}
+
+static const char *name(void)
+{
+    abilities(AG_FORMAT_F32);
+    return version;
 }
 
 /* ---- Kernels, compiled once for each shape. One must stay on the thread that made it. ---- */
@@ -212,45 +190,34 @@ static void compile(kernel *made)
     dnnl_primitive_desc_destroy(description);
 }
 
-void ag_onednn_kernel(ag_format format, int rows, int depth, int columns, const ag_word *a,
-                      const ag_word *b, void *c)
+/* The first call for a shape compiles its kernel, which takes about a millisecond. */
+static void run_kernel(ag_format format, int rows, int depth, int columns, const ag_word *a,
+                       const ag_word *b, void *c)
 {
     int threads = ag_set_threads(1);
     const int key[] = {format, rows, depth, columns};
-    kernel **bucket = &buckets[((rows * 31u + depth) * 31u + columns) % BUCKETS], *found = *bucket;
-    while (found && memcmp(found->key, key, sizeof key) != 0)
-        found = found->same_bucket;
-    if (!found) {
-        found = ag_allocate(sizeof *found);
-        *found = (kernel){{format, rows, depth, columns}, .same_bucket = *bucket};
-        compile(*bucket = found);
+    kernel **bucket = &buckets[((rows * 31u + depth) * 31u + columns) % BUCKETS], *known = *bucket;
+    while (known && memcmp(known->key, key, sizeof key) != 0)
+        known = known->same_bucket;
+    if (!known) {
+        known = ag_allocate(sizeof *known);
+        *known = (kernel){{format, rows, depth, columns}, .same_bucket = *bucket};
+        compile(*bucket = known);
     }
     void *const numbers[] = {(void *)a, (void *)b, c};
     for (int i = 0; i < 3; i++)
-        CHECK(dnnl_memory_set_data_handle(found->operands[i].memory, numbers[i]));
-    CHECK(dnnl_primitive_execute(found->primitive, stream, 3, found->operands));
+        CHECK(dnnl_memory_set_data_handle(known->operands[i].memory, numbers[i]));
+    CHECK(dnnl_primitive_execute(known->primitive, stream, 3, known->operands));
     ag_set_threads(threads);
 }
 
-/* ---- sgemm ---- */
-
-/* The distance between rows as they lie in memory, or 0 if m is not laid out as sgemm needs. */
-static ptrdiff_t leading_stride(ag_matrix m)
+static void multiply(ag_product product)
 {
-    if (m.column_stride != 1)
-        m = ag_matrix_transpose(m);
-    if (m.column_stride != 1)
-        return 0;
-    return m.rows == 1 ? m.columns : m.row_stride >= m.columns ? m.row_stride : 0;
+    const ag_matrix a = product.a, b = product.b, c = product.c;
+    CHECK(dnnl_sgemm(a.column_stride != 1 ? 'T' : 'N', b.column_stride != 1 ? 'T' : 'N', c.rows,
+                     c.columns, a.columns, 1, a.data, ag_blas_stride(a), b.data, ag_blas_stride(b),
+                     product.accumulate, c.data, ag_blas_stride(c)));
 }
 
-bool ag_onednn_sgemm(ag_product product)
-{
-    ag_matrix a = product.a, b = product.b, c = product.c;
-    return leading_stride(a) && leading_stride(b) && leading_stride(c) && c.column_stride == 1 &&
-           dnnl_sgemm(a.column_stride != 1 ? 'T' : 'N', b.column_stride != 1 ? 'T' : 'N', c.rows,
-                      c.columns, a.columns, 1, a.data, leading_stride(a), b.data, leading_stride(b),
-                      product.accumulate, c.data, leading_stride(c)) == dnnl_success;
-}
-
-#endif
+const ag_backend_table ag_backend = {
+    .name = name, .abilities = abilities, .multiply = multiply, .kernel = run_kernel};
