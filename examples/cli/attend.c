@@ -8,7 +8,7 @@
 
 static const char *out, *given;
 static int layer = -1, head = NN_MEAN_OF_HEADS;
-static bool all_heads;
+static bool all_heads, force;
 
 /* With one of those three flags, the readings that are shown in place of the models' own. */
 static GPtrArray *heads;
@@ -74,7 +74,7 @@ static bool run(const cli_call *call, GError **error)
     const bool page = wants_page();
     if (out ? !page && !cli_has_extension(out, ".png") : !call->json)
         return nn_fail(error, NN_ERROR_USAGE, "give --out FILE.png or --out FILE.html, or --json");
-    if (out && !cli_check_output(out, (const char *const *)call->arguments, error))
+    if (out && !cli_check_output(out, (const char *const *)call->arguments, force, error))
         return false;
     if (all_heads && head >= 0)
         return nn_fail(error, NN_ERROR_USAGE, "give --head or --heads, not both");
@@ -101,6 +101,7 @@ static bool run(const cli_call *call, GError **error)
 
 static const cli_option OPTIONS[] = {
     {"out", "FILE", "A heatmap, FILE.png, or the explorer page, FILE.html", .text = &out},
+    {"force", NULL, "Replace a file that Gradus did not draw", .flag = &force},
     {"target", "SENTENCE", "Follow this translation instead of the model's own", .text = &given},
     {"layer", "N", "A Transformer's layer, from 0 (default the top one)", .integer = &layer,
      .max = 1000},

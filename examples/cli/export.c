@@ -6,24 +6,26 @@
 static const char *out;
 static bool force;
 
-static bool check_nothing_is_lost(GError **error)
+static bool check_nothing_is_lost(const cli_call *call, const nn_translator *translator,
+                                  GError **error)
 {
-    static const char *const names[] = {"encoder.onnx", "decoder.onnx", "translator.json"};
-    for (size_t i = 0; i < G_N_ELEMENTS(names) && !force; i++) {
-        g_autofree char *path = g_build_filename(out, names[i], NULL);
-        if (g_file_test(path, G_FILE_TEST_EXISTS))
-            return nn_fail(error, NN_ERROR_FILE, "%s exists: choose another --out, or add --force",
-                           path);
+    const char *const names[] = {"encoder.onnx", "decoder.onnx", "translator.json",
+                                 translator->subwords[NN_SOURCE] ? "source.tokenizer.json" : NULL,
+                                 translator->subwords[NN_TARGET] ? "target.tokenizer.json" : NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *path = names[i] ? g_build_filename(out, names[i], NULL) : NULL;
+        if (path && g_file_test(path, G_FILE_TEST_EXISTS) &&
+            !cli_check_output(path, (const char *const *)call->arguments, force, error))
+            return false;
     }
     return true;
 }
 
 static bool run(const cli_call *call, GError **error)
 {
-    if (!check_nothing_is_lost(error))
-        return false;
     g_autoptr(nn_translator) translator = cli_load_model(call->arguments[0], error);
-    if (!translator || !nn_translator_export(translator, out, error))
+    if (!translator || !check_nothing_is_lost(call, translator, error) ||
+        !nn_translator_export(translator, out, error))
         return false;
     cli_message("exported to %s", out);
     return true;

@@ -63,10 +63,25 @@ static bool measure(const cli_call *call, nn_translator *translator, nn_reading 
     return true;
 }
 
+static char *saliency_path(void)
+{
+    return g_strdup_printf("%.*s.saliency.png", (int)(strrchr(out, '.') - out), out);
+}
+
+static bool check_pictures(const cli_call *call, GError **error)
+{
+    const char *const *inputs = (const char *const *)call->arguments;
+    g_autofree char *saliency = saliency_path();
+    if (g_strcmp0(cli_tape.graph, out) == 0 || g_strcmp0(cli_tape.graph, saliency) == 0)
+        return nn_fail(error, NN_ERROR_USAGE, "--graph and --out would both write %s",
+                       cli_tape.graph);
+    return cli_check_output(out, inputs, cli_tape.force, error) &&
+           cli_check_output(saliency, inputs, cli_tape.force, error);
+}
+
 static bool draw(const GPtrArray *readings, GError **error)
 {
-    g_autofree char *saliency =
-        g_strdup_printf("%.*s.saliency.png", (int)(strrchr(out, '.') - out), out);
+    g_autofree char *saliency = saliency_path();
     /* Either picture may lack a package that the other does not need. */
     bool drawn = nn_flows_draw((nn_flow **)flows->pdata, flows->len, out, error);
     drawn &= nn_readings_draw((nn_reading **)readings->pdata, readings->len, saliency,
@@ -81,8 +96,7 @@ static bool run(const cli_call *call, GError **error)
     const int models = call->count - 2;
     if (out && !cli_has_extension(out, ".png"))
         return nn_fail(error, NN_ERROR_USAGE, "--out must end in .png");
-    if (!cli_check_tape_flags(call, models, error) ||
-        (out && !cli_check_output(out, (const char *const *)call->arguments, error)))
+    if (!cli_check_tape_flags(call, models, error) || (out && !check_pictures(call, error)))
         return false;
 
     flows = g_ptr_array_new_with_free_func((GDestroyNotify)nn_flow_free);
@@ -95,6 +109,7 @@ static bool run(const cli_call *call, GError **error)
 
 static const cli_option OPTIONS[] = {
     {"out", "FILE.png", "Draw the charts, and saliency as FILE.saliency.png", .text = &out},
+    {"force", NULL, "Replace a file that Gradus did not draw", .flag = &cli_tape.force},
     {"list", NULL, "List the tape: each tensor's path, shape and norms", .flag = &cli_tape.list},
     {"print", "PATH", "Print a tensor and its gradient; may be repeated", .texts = &cli_tape.print},
     {"graph", "FILE", "Draw the tape, as .png, .svg or .dot", .text = &cli_tape.graph},

@@ -63,7 +63,6 @@ void cli_catch_interruptions(nn_checkpoints *checkpoints)
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
-    signal(SIGXFSZ, SIG_IGN); /* past `ulimit -f`, a write then fails as on a full disk */
 }
 
 void cli_end_by_caught_signal(void)

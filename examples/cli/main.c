@@ -1,6 +1,7 @@
 /* The `gradus` command: finds the subcommand, runs it, and turns its error into an exit code. */
 #include "examples/cli/options.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -89,6 +90,7 @@ int main(int argc, char **argv)
         return EXIT_USAGE;
     }
     shorten_spinning(argv);
+    signal(SIGXFSZ, SIG_IGN); /* past `ulimit -f`, a write then fails as on a full disk */
     g_autoptr(GError) error = NULL;
     if (run(argv + 1, &error) && cli_flush(&error))
         return EXIT_SUCCESS;

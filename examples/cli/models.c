@@ -1,10 +1,7 @@
 #include "examples/cli/models.h"
 
-#include "nn/base/file.h"
-#include <errno.h>
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 
 int cli_threads;
 nn_search_settings cli_search = {.beam = 1, .length_penalty = NN_DEFAULT_LENGTH_PENALTY};
@@ -50,23 +47,6 @@ void cli_report_unknown(const char *where, char *const unknown[])
     g_autofree char *list = g_strjoinv(" ", (char **)unknown);
     if (unknown[0])
         cli_message("%s: not in the model's vocabulary: %s", where, list);
-}
-
-bool cli_check_output(const char *path, const char *const inputs[], GError **error)
-{
-    struct stat output, input;
-    bool exists = stat(path, &output) == 0;
-    if (!exists && errno != ENOENT)
-        return nn_fail(error, NN_ERROR_FILE, "cannot write %s: %s", path, g_strerror(errno));
-    if (exists && !S_ISREG(output.st_mode))
-        return nn_fail(error, NN_ERROR_FILE, "cannot write %s: it is %s", path,
-                       S_ISDIR(output.st_mode) ? "a folder" : "not an ordinary file");
-    for (int i = 0; exists && inputs && inputs[i]; i++)
-        if (stat(inputs[i], &input) == 0 && input.st_dev == output.st_dev &&
-            input.st_ino == output.st_ino)
-            return nn_fail(error, NN_ERROR_FILE, "--out %s would overwrite an input", path);
-
-    return nn_file_check_writable(path, error);
 }
 
 bool cli_has_extension(const char *path, const char *extension)

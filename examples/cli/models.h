@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "examples/cli/cli.h"
+#include "examples/cli/outputs.h"
 #include "nn/store/model_file.h"
 #include "nn/translator/translate.h"
 
@@ -53,9 +54,6 @@ char **cli_model_names(char *const paths[], int count);
 
 /* Names the tokens that the model has never seen, if there are any. */
 void cli_report_unknown(const char *where, char *const unknown[]);
-
-/* Fails unless `path` could be written, and is none of the `inputs`, which end with NULL. */
-bool cli_check_output(const char *path, const char *const inputs[], GError **error);
 
 /* Whether the path ends in that lowercase extension, in either case. */
 bool cli_has_extension(const char *path, const char *extension);

@@ -18,7 +18,7 @@ static json_int_t size_of(const char *path)
 static bool run(const cli_call *call, GError **error)
 {
     const char *path = call->arguments[0];
-    if (!cli_check_output(out, (const char *const *)call->arguments, error))
+    if (!cli_check_not_input(out, (const char *const *)call->arguments, error))
         return false;
     g_autoptr(nn_checkpoints) claim = nn_checkpoints_open(out, false, force, error);
     g_autoptr(nn_translator) translator = claim ? cli_load_model(path, error) : NULL;

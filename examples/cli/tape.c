@@ -26,8 +26,8 @@ bool cli_check_tape_flags(const cli_call *call, int models, GError **error)
     if (cli_tape_is_wanted() && models > 1)
         return nn_fail(error, NN_ERROR_USAGE,
                        "--list, --print, --graph, --check and --trace-nans take one model");
-    return !cli_tape.graph ||
-           cli_check_output(cli_tape.graph, (const char *const *)call->arguments, error);
+    return !cli_tape.graph || cli_check_output(cli_tape.graph, (const char *const *)call->arguments,
+                                               cli_tape.force, error);
 }
 
 static json_t *number_to_json(double number)

@@ -5,7 +5,7 @@
 #include "examples/cli/readings.h"
 
 typedef struct {
-    bool list, alone, check, trace_nans;
+    bool list, alone, check, trace_nans, force;
     const char *const *print;
     const char *graph, *open;
     int depth;

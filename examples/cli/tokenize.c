@@ -117,11 +117,8 @@ static bool tokenize(const cli_call *call, choice chosen, GError **error)
 static bool learn(const cli_call *call, GError **error)
 {
     const char *path = call->arguments[0];
-    if (out && !cli_check_output(out, (const char *const *)call->arguments, error))
+    if (out && !cli_check_output(out, (const char *const *)call->arguments, force, error))
         return false;
-    if (out && !force && g_file_test(out, G_FILE_TEST_EXISTS))
-        return nn_fail(error, NN_ERROR_FILE, "%s exists: choose another --out, or add --force",
-                       out);
     g_autoptr(nn_lines) lines = nn_lines_read(path, call->encoding, error);
     if (!lines)
         return false;

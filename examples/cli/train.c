@@ -123,16 +123,29 @@ static void release_out(void)
     g_clear_pointer(&checkpoints, nn_checkpoints_close);
 }
 
-static bool check_output(const cli_call *call, const char *path, GError **error)
+/* Every file that training reads, then NULL. */
+static char **list_inputs(const cli_call *call)
 {
-    return cli_check_output(path, (const char *const *)call->arguments, error) &&
-           cli_check_output(path, valid_paths, error);
+    g_autoptr(GStrvBuilder) inputs = g_strv_builder_new();
+    g_auto(GStrv) source_files = nn_subwords_files(settings.source_tokenizer);
+    g_auto(GStrv) target_files = nn_subwords_files(settings.target_tokenizer);
+    char **lists[] = {call->arguments, (char **)valid_paths, source_files, target_files};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (char **path = lists[i]; path && *path; path++)
+            g_strv_builder_add(inputs, *path);
+    return g_strv_builder_end(inputs);
 }
 
 static bool claim_out(const cli_call *call, GError **error)
 {
-    g_autofree char *metrics = nn_path_beside_model(out, "metrics.tsv");
-    if (!check_output(call, out, error) || !check_output(call, metrics, error))
+    g_auto(GStrv) inputs = list_inputs(call);
+    g_autofree char *list = g_strconcat("metrics.tsv curves.png checkpoint.safetensors",
+                                        log_gradients ? " gradients.tsv gradients.png" : "",
+                                        watched ? " watch.png watch.html" : "", NULL);
+    g_auto(GStrv) beside = g_strsplit(list, " ", -1);
+    if (!cli_check_not_input(out, (const char *const *)inputs, error) ||
+        !cli_check_beside_model(out, (const char *const *)beside, (const char *const *)inputs,
+                                error))
         return false;
     checkpoints = nn_checkpoints_open(out, resume, force, error);
     atexit(release_out); /* also when memory runs out */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "nn/base/file.h"
+#include "nn/base/folder.h"
 #include "nn/store/safetensors.h"
 #include "nn/text/normalize.h"
 
@@ -49,8 +50,9 @@ static bool write_subwords(const nn_subwords *subwords, const char *folder, cons
     return nn_file_write(path, text, strlen(text), error);
 }
 
-bool nn_translator_export(const nn_translator *translator, const char *folder, GError **error)
+static bool write_all(const void *data, const char *folder, GError **error)
 {
+    const nn_translator *translator = data;
     const nn_vocab *source = translator->vocab[NN_SOURCE], *target = translator->vocab[NN_TARGET];
     if (!nn_export_model(translator->model, nn_vocab_size(source), nn_vocab_size(target), folder,
                          error) ||
@@ -68,4 +70,21 @@ bool nn_translator_export(const nn_translator *translator, const char *folder, G
     if (file)
         json_dumpf(about, file->stream, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
     return file && nn_draft_file_finish(file, error);
+}
+
+bool nn_translator_export(const nn_translator *translator, const char *folder, GError **error)
+{
+    /* An earlier export's tokenizers go with it, or they would be taken for this model's. */
+    static const char *const keys[] = {"source-tokenizer", "target-tokenizer"};
+    static const char *const files[] = {"source.tokenizer.json", "target.tokenizer.json"};
+    g_autofree char *path = g_build_filename(folder, "translator.json", NULL);
+    g_autoptr(json_t) earlier = json_load_file(path, 0, NULL);
+    const char *stale[3] = {0}, **next = stale;
+    for (nn_side side = NN_SOURCE; side <= NN_TARGET; side++) {
+        const char *kind =
+            json_string_value(json_object_get(json_object_get(earlier, "settings"), keys[side]));
+        if (kind && g_strv_contains(nn_subword_kind_names, kind) && !translator->subwords[side])
+            *next++ = files[side];
+    }
+    return nn_folder_write(folder, write_all, translator, stale, error);
 }

@@ -10,7 +10,8 @@
 bool nn_export_model(const nn_model *model, int source_vocabulary, int target_vocabulary,
                      const char *folder, GError **error);
 
-/* The same, with the vocabularies and tokenizers beside them. */
+/* The same, with the vocabularies and tokenizers beside them. An earlier export in `folder` is
+ * replaced whole or not at all. */
 bool nn_translator_export(const nn_translator *translator, const char *folder, GError **error);
 
 #endif

@@ -1,9 +1,8 @@
 /* The two graphs of a model: what encode does, and what one step does. */
 #include "nn/export/export.h"
 
-#include <errno.h>
-
 #include "nn/base/file.h"
+#include "nn/base/folder.h"
 #include "nn/export/convert.h"
 
 typedef const nn_trace *const all_traces[NN_TRACES];
@@ -96,6 +95,13 @@ static bool write_file(const char *folder, const char *name, GBytes *bytes, GErr
     return nn_file_write(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
 }
 
+static bool write_graphs(const void *data, const char *folder, GError **error)
+{
+    GBytes *const *graphs = data;
+    return write_file(folder, "encoder.onnx", graphs[0], error) &&
+           write_file(folder, "decoder.onnx", graphs[1], error);
+}
+
 bool nn_export_model(const nn_model *model, int source_vocabulary, int target_vocabulary,
                      const char *folder, GError **error)
 {
@@ -115,10 +121,6 @@ bool nn_export_model(const nn_model *model, int source_vocabulary, int target_vo
     g_autoptr(GBytes) decoder = encoder ? decoder_file(traces, error) : NULL;
     ag_tape_rewind(mark, NULL, 0);
 
-    if (!decoder)
-        return false;
-    if (g_mkdir_with_parents(folder, 0777) != 0)
-        return nn_fail(error, NN_ERROR_FILE, "%s: %s", folder, g_strerror(errno));
-    return write_file(folder, "encoder.onnx", encoder, error) &&
-           write_file(folder, "decoder.onnx", decoder, error);
+    return decoder &&
+           nn_folder_write(folder, write_graphs, (GBytes *[]){encoder, decoder}, NULL, error);
 }

@@ -183,5 +183,5 @@ bool nn_explorer_write(const nn_explorer *explorer, const char *path, GError **e
     g_autofree char *scripted = replace(styled, "/* SCRIPTS */", (const char *)scripts);
     /* The data goes in last, so that no label is taken for a marker. */
     g_autofree char *page = replace(scripted, "\"DATA\"", json);
-    return nn_file_write(path, page, strlen(page), error);
+    return nn_plot_write_sealed(path, page, strlen(page), error);
 }

@@ -9,7 +9,7 @@ bool nn_graph_write(const char *dot, const char *path, GError **error)
     const char *extension = strrchr(path, '.');
     g_autofree char *format = g_ascii_strdown(extension ? extension + 1 : "", -1);
     if (g_str_equal(format, "dot"))
-        return nn_file_write(path, dot, strlen(dot), error);
+        return nn_plot_write_sealed(path, dot, strlen(dot), error);
     if (!g_str_equal(format, "png") && !g_str_equal(format, "svg"))
         return nn_fail(error, NN_ERROR_USAGE, "%s: a graph's name must end in .png, .svg or .dot",
                        path);

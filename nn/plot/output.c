@@ -49,7 +49,7 @@ bool nn_plot_save_png(const char *path, cairo_surface_t *image, GError **error)
     cairo_surface_flush(image);
     if (cairo_surface_status(image) != CAIRO_STATUS_SUCCESS || !encode_png(image, file))
         return nn_fail(error, NN_ERROR_FILE, "cannot write %s: out of memory", path);
-    return nn_file_write(path, file->data, file->len, error);
+    return nn_plot_write_sealed(path, file->data, file->len, error);
 }
 
 /* The descriptor of a nameless file that holds `text`, or -1. With a pipe, a program that stopped
@@ -93,5 +93,6 @@ bool nn_plot_save_from_program(const char *path, const char *package, const char
         return nn_fail(error, NN_ERROR_DATA, "%s cannot draw %s: %s", program, path,
                        g_strstrip(reason));
     }
-    return nn_file_write(path, g_bytes_get_data(picture, NULL), g_bytes_get_size(picture), error);
+    return nn_plot_write_sealed(path, g_bytes_get_data(picture, NULL), g_bytes_get_size(picture),
+                                error);
 }

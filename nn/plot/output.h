@@ -2,8 +2,8 @@
 #ifndef NN_PLOT_OUTPUT_H
 #define NN_PLOT_OUTPUT_H
 
-#include "nn/base/file.h"
 #include "nn/plot/error.h"
+#include "nn/plot/seal.h"
 
 #include <cairo.h>
 

@@ -182,6 +182,55 @@ static json_int_t offset_of(const json_t *entry, int which)
     return json_integer_value(json_array_get(json_object_get(entry, "data_offsets"), which));
 }
 
+static bool check_checksum(const nn_safetensors *file, guint64 found, GError **error)
+{
+    g_autoptr(json_t) checksum = checksum_to_json(found);
+    return json_equal(checksum, json_object_get(file->metadata, "checksum")) ||
+           nn_fail(error, NN_ERROR_DATA, "the file is damaged: its checksum does not match");
+}
+
+/* Python's safetensors saves the tensors of each type in the order of their names. The checksum is
+ * of the order of the layers, so it can then only be checked once those are known. */
+static bool is_sorted_by_name(const nn_safetensors *file)
+{
+    const char *name, *last_name = "";
+    json_t *entry, *last_type = NULL;
+    json_object_foreach(file->header, name, entry)
+    {
+        json_t *type = json_object_get(entry, "dtype");
+        if (json_equal(type, last_type) && strcmp(last_name, name) > 0)
+            return false;
+        last_name = name;
+        last_type = type;
+    }
+    return true;
+}
+
+static guint64 checksum_as_it_is(const nn_safetensors *file)
+{
+    return XXH3_64bits_withSeed(file->data, file->data_size, checksum_seed(file->header));
+}
+
+/* The checksum of the file as nn_safetensors_write laid it out. Its tensors have all been read. */
+static guint64 checksum_in_our_order(const nn_safetensors *file, const nn_parameters *parameters)
+{
+    g_autoptr(json_t) header = json_deep_copy(file->header);
+    g_autoptr(GString) numbers = g_string_sized_new(file->data_size);
+    for (part which = FLOATS; which <= BYTES; which++) {
+        for (int i = 0; i < parameters->count; i++) {
+            const ag_tensor *tensor = parameters->tensors[i];
+            g_autofree char *scales = name_of(tensor, SCALES), *name = name_of(tensor, which);
+            if (!json_object_get(header, scales) != (which == FLOATS))
+                continue;
+            json_t *entry = json_object_get(header, name);
+            json_int_t start = numbers->len, size = offset_of(entry, 1) - offset_of(entry, 0);
+            g_string_append_len(numbers, file->data + offset_of(entry, 0), size);
+            json_object_set_new(entry, "data_offsets", json_pack("[II]", start, start + size));
+        }
+    }
+    return XXH3_64bits_withSeed(numbers->str, numbers->len, checksum_seed(header));
+}
+
 bool nn_safetensors_verify(const nn_safetensors *file, GError **error)
 {
     const char *name;
@@ -191,11 +240,7 @@ bool nn_safetensors_verify(const nn_safetensors *file, GError **error)
         if ((guint64)offset_of(entry, 1) > file->data_size)
             return nn_fail(error, NN_ERROR_DATA, "the file is cut short: it ends within %s", name);
     }
-    g_autoptr(json_t) checksum = checksum_to_json(
-        XXH3_64bits_withSeed(file->data, file->data_size, checksum_seed(file->header)));
-    if (!json_equal(checksum, json_object_get(file->metadata, "checksum")))
-        return nn_fail(error, NN_ERROR_DATA, "the file is damaged: its checksum does not match");
-    return true;
+    return is_sorted_by_name(file) || check_checksum(file, checksum_as_it_is(file), error);
 }
 
 typedef struct {
@@ -281,10 +326,12 @@ bool nn_safetensors_read(const nn_safetensors *file, const nn_parameters *parame
                            "it has no tensor %s %s: was that layer changed after training?",
                            tensor->name, ag_shape_text(tensor->shape).text);
     }
-    return json_object_size(unread) == 0 ||
-           nn_fail(error, NN_ERROR_DATA,
-                   "no layer takes its tensor %s: was that layer changed after training?",
-                   json_object_iter_key(json_object_iter(unread)));
+    if (json_object_size(unread) > 0)
+        return nn_fail(error, NN_ERROR_DATA,
+                       "no layer takes its tensor %s: was that layer changed after training?",
+                       json_object_iter_key(json_object_iter(unread)));
+    return !is_sorted_by_name(file) || check_checksum(file, checksum_as_it_is(file), NULL) ||
+           check_checksum(file, checksum_in_our_order(file, parameters), error);
 }
 
 void nn_safetensors_close(nn_safetensors *file)

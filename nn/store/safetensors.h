@@ -26,7 +26,8 @@ typedef struct {
 /* The messages of these three leave it to the caller to name the file. */
 nn_safetensors *nn_safetensors_open(const char *path, GError **error);
 
-/* Whether the file is as long as its header says, and its checksum holds. */
+/* Whether the file is as long as its header says, and its checksum holds. For a file that Python
+ * has saved again, nn_safetensors_read checks the checksum. */
 bool nn_safetensors_verify(const nn_safetensors *file, GError **error);
 
 /* Fills the parameters, which must be exactly the tensors of the file. */

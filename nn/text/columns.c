@@ -82,7 +82,8 @@ static bool take(nn_layout *layout, int source, int target, nn_direction_cause c
 
 static bool take_typed(nn_layout *layout, const char *typed, const nn_row *header, int width)
 {
-    g_auto(GStrv) parts = g_strsplit(typed, ",", -1);
+    g_autofree char *text = g_utf8_make_valid(typed, -1);
+    g_auto(GStrv) parts = g_strsplit(text, ",", -1);
     gint64 chosen[2] = {0};
     for (int side = 0; side < 2 && g_strv_length(parts) == 2; side++)
         if (!g_ascii_string_to_signed(g_strstrip(parts[side]), 10, 1, width, &chosen[side], NULL))

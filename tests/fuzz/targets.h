@@ -8,6 +8,7 @@
 #include "nn/store/model_file.h"
 #include "nn/text/bleu.h"
 #include "nn/text/chinese.h"
+#include "nn/text/chrf.h"
 #include "nn/text/lines.h"
 #include "nn/text/normalize.h"
 #include "nn/translator/translate.h"
@@ -61,6 +62,9 @@ static bool check_corpus(nn_corpus *read, GError **error)
         g_assert_true(pair == corpus->pairs || pair->line > pair[-1].line);
     }
     g_free(nn_corpus_describe_skipped(corpus));
+    g_free(nn_corpus_describe_markup(corpus));
+    g_autofree char *direction = nn_corpus_describe_direction(corpus);
+    assert_text(direction);
     nn_items_free(nn_corpus_items(corpus));
     int count = corpus->count;
     g_autoptr(nn_corpus) valid = nn_corpus_split_validation(corpus, 1);
@@ -75,7 +79,16 @@ static bool fuzz_corpus(const char *bytes, size_t size)
     write_two("first", "second", bytes, size, paths);
     check_corpus(nn_corpus_read(paths[0], size % 2 ? "UTF-16" : "GB18030", &error), &error);
     bool parallel = check_corpus(nn_corpus_read_parallel(paths[0], paths[1], NULL, &error), &error);
-    return check_corpus(nn_corpus_read(paths[0], NULL, &error), &error) || parallel;
+    g_autofree char *second = NULL; /* also serves as --columns */
+    g_assert_true(g_file_get_contents(paths[1], &second, NULL, NULL));
+    nn_layout like = {.column = {3, 1}, .chosen_among = 3, .name = {"de", "good"}};
+    nn_read_options options = {.columns = *second ? second : NULL,
+                               .like = &like,
+                               .separator = "\0\t,;"[size % 4],
+                               .header = size % 3};
+    check_corpus(nn_corpus_read_with(paths, 1, options, &error), &error);
+    const char *whole = write_input("first", bytes, size); /* gzip may hold a form feed */
+    return check_corpus(nn_corpus_read(whole, NULL, &error), &error) || parallel;
 }
 
 static bool check_model(const char *bytes, size_t size)
@@ -171,11 +184,14 @@ static bool fuzz_tokenizers(const char *bytes, size_t size)
     char **characters = nn_tokenize_for_model(&nn_chars_tokenizer, simplified);
     nn_join_latin_words(characters);
     check_tokens(&nn_chars_tokenizer, characters);
-    for (nn_bleu_tokenizer kind = NN_BLEU_13A; kind <= NN_BLEU_NONE; kind++) {
+    for (nn_bleu_tokenizer kind = NN_BLEU_13A; kind <= NN_BLEU_CHAR; kind++) {
         nn_bleu_settings settings = {.tokenizer = kind, .lowercase = true};
         double score = nn_sentence_bleu(text, (const char *[]){simplified, NULL}, settings);
         g_assert_true(0 <= score && score < 100.001);
     }
+    nn_chrf_counts counts = {0};
+    nn_chrf_add(&counts, text, (const char *[]){simplified, NULL}, true);
+    g_assert_true(0 <= nn_chrf_score(&counts) && nn_chrf_score(&counts) < 100.001);
 
     for (nn_subword_kind kind = NN_BPE; kind <= NN_WORDPIECE; kind++) {
         GError *error = NULL;

@@ -20,8 +20,9 @@ from typing import Any
 from nltk.tokenize import TreebankWordTokenizer  # type: ignore[import-untyped]
 from nltk.translate import bleu_score  # type: ignore[import-untyped]
 from sacrebleu.metrics.bleu import BLEU
+from sacrebleu.metrics.chrf import CHRF
 
-BLEU_TOKENIZERS = ["13a", "zh", "none"]  # in the order of nn_bleu_tokenizer
+BLEU_TOKENIZERS = ["13a", "zh", "none", "char"]  # in the order of nn_bleu_tokenizer
 TOLERANCE = 1e-6
 SAMPLE = 300  # lines of each file that BLEU is compared on; tokens are compared on all
 MAX_SENTENCE = 2000  # characters
@@ -107,12 +108,13 @@ def check_corpus_bleu(build: Path, sample: list[str], generator: random.Random) 
         flags = ["--tokenize", name, *["--lowercase"] * lowercase]
         ours = score(build, hypotheses, streams[:count], *flags)
         peer = BLEU(tokenize=name, lowercase=lowercase).corpus_score(hypotheses, streams[:count])
-        fields = ["bleu", "brevity_penalty", "hypothesis_length", "reference_length"]
+        chrf = CHRF(lowercase=lowercase).corpus_score(hypotheses, streams[:count]).score
+        fields = ["chrf", "bleu", "brevity_penalty", "hypothesis_length", "reference_length"]
         expect_same(
             f"corpus BLEU with {flags}",
             [*fields, *["precision"] * 4],
             [*(ours[field] for field in fields), *ours["precisions"]],
-            [peer.score, peer.bp, peer.sys_len, peer.ref_len, *peer.precisions],
+            [chrf, peer.score, peer.bp, peer.sys_len, peer.ref_len, *peer.precisions],
         )
 
 
@@ -156,7 +158,7 @@ def check_lines(build: Path, name: str, lines: list[str]) -> None:
     sample = [line[:MAX_SENTENCE] for line in generator.sample(lines, min(len(lines), SAMPLE))]
     check_corpus_bleu(build, sample, generator)
     check_single_sentences(build, sample, generator)
-    print(f"{name}: tokens of {len(lines)} lines and BLEU on {len(sample)} agree")
+    print(f"{name}: tokens of {len(lines)} lines, and BLEU and chrF on {len(sample)} agree")
 
 
 def check_round_trip(build: Path, name: str, english: list[str], chinese: list[str]) -> None:

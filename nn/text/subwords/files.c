@@ -104,6 +104,15 @@ static char *main_file(const char *path)
                                                 : g_strdup(path);
 }
 
+char **nn_subwords_files(const char *path)
+{
+    char **files = g_new0(char *, 3);
+    files[0] = main_file(path);
+    if (g_file_test(files[0], G_FILE_TEST_EXISTS))
+        files[1] = path_beside(files[0], "vocab.json", "merges.txt");
+    return files;
+}
+
 nn_subwords *nn_subwords_read(const char *path, GError **error)
 {
     g_autofree char *file = main_file(path);

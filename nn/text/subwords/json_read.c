@@ -137,7 +137,10 @@ static bool read_added_tokens(nn_subwords *subwords, const json_t *list, GError 
             !set_token(subwords, text_of(entry, "content"), json_object_get(entry, "id"), error))
             return false;
         int id = (int)json_integer_value(json_object_get(entry, "id"));
-        g_array_append_val(subwords->added, id);
+        if (is_set(entry, "normalized"))
+            g_array_append_val(subwords->added, id);
+        else
+            g_array_insert_val(subwords->added, subwords->added_first++, id);
     }
     return true;
 }

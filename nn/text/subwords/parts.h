@@ -35,7 +35,8 @@ struct nn_subwords {
     word_rules rules;
     GPtrArray *tokens; /* by id; NULL where a file skips one */
     GHashTable *ids;   /* by token; without those that are only added */
-    GArray *added;     /* the ids of tokens that are found before normalizing, such as [SEP] */
+    GArray *added;     /* the ids of tokens that are found whole, such as [SEP] */
+    guint added_first; /* how many of them, from the start, are not marked "normalized" */
 
     /* BPE */
     int byte_ids[256];

@@ -35,37 +35,49 @@ static void encode_word(const char *word, int length, void *context)
         wordpiece_encode_word(job->subwords, word, length, job->ids);
 }
 
-/* The longest added token that starts at `at`, or -1. */
-static int added_token_at(const nn_subwords *subwords, const char *at)
+/* The longest added token of that pass that starts at `at` and ends by `end`, or -1. */
+static int added_token_at(const nn_subwords *subwords, int pass, const char *at, const char *end)
 {
     int found = -1;
     size_t longest = 0;
-    for (guint i = 0; i < subwords->added->len; i++) {
+    const guint bounds[] = {0, subwords->added_first, subwords->added->len};
+    for (guint i = bounds[pass]; i < bounds[pass + 1]; i++) {
         int id = g_array_index(subwords->added, int, i);
         const char *token = nn_subwords_token(subwords, id);
-        if (*token == *at && strlen(token) > longest && strncmp(at, token, strlen(token)) == 0) {
+        size_t length = *token == *at ? strlen(token) : 0;
+        if (length > longest && length <= (size_t)(end - at) && memcmp(at, token, length) == 0) {
             found = id;
-            longest = strlen(token);
+            longest = length;
         }
     }
     return found;
 }
 
-GArray *nn_subwords_encode(const nn_subwords *subwords, const char *text)
+/* As in `tokenizers`, pass 0 cuts out the added tokens that are not "normalized", pass 1 cuts the
+ * others out of what is left, and only then comes the model. */
+static void encode_span(encoding *job, int pass, const char *text, const char *end)
 {
-    encoding job = {subwords, g_array_new(FALSE, FALSE, sizeof(int))};
-    const char *at = text;
-    while (*at) {
-        int added = added_token_at(subwords, at);
+    if (pass == 2) {
+        words_visit(&job->subwords->rules, text, end - text, encode_word, job);
+        return;
+    }
+    for (const char *at = text; at < end;) {
+        int added = added_token_at(job->subwords, pass, at, end);
         if (added < 0) {
             at++;
             continue;
         }
-        words_visit(&subwords->rules, text, at - text, encode_word, &job);
-        g_array_append_val(job.ids, added);
-        text = at += strlen(nn_subwords_token(subwords, added));
+        encode_span(job, pass + 1, text, at);
+        g_array_append_val(job->ids, added);
+        text = at += strlen(nn_subwords_token(job->subwords, added));
     }
-    words_visit(&subwords->rules, text, at - text, encode_word, &job);
+    encode_span(job, pass + 1, text, end);
+}
+
+GArray *nn_subwords_encode(const nn_subwords *subwords, const char *text)
+{
+    encoding job = {subwords, g_array_new(FALSE, FALSE, sizeof(int))};
+    encode_span(&job, 0, text, text + strlen(text));
     return job.ids;
 }
 

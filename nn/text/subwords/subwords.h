@@ -38,6 +38,9 @@ nn_subwords *nn_subwords_learn(const char *const *texts, int count, nn_subword_p
  * holds one of them. A feature that is not implemented is refused by name. */
 nn_subwords *nn_subwords_read(const char *path, GError **error);
 
+/* The files that it may read for `path`, so that a caller can spare them. Free with g_strfreev. */
+char **nn_subwords_files(const char *path);
+
 /* To the text of a tokenizer.json, which is freed with g_free, and back. */
 char *nn_subwords_json(const nn_subwords *subwords);
 nn_subwords *nn_subwords_from_json(const char *text, GError **error);

@@ -23,7 +23,7 @@ TEST(without_graphviz_only_the_text_can_be_written)
     g_setenv("PATH", test_folder(), TRUE);
     ck_assert(nn_graph_write(dot, in_folder("only.dot"), NULL));
     g_autofree char *text = read_text("only.dot");
-    ck_assert_str_eq(text, dot);
+    ck_assert(g_str_has_prefix(text, dot)); /* the seal follows */
     GError *error = NULL;
     ck_assert(!nn_graph_write(dot, in_folder("tape.png"), &error));
     ck_assert(nn_plot_lacks_package(error));

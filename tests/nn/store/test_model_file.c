@@ -151,3 +151,42 @@ TEST(models_of_format_1_still_translate_the_same)
         }
     }
 }
+
+/* As Python's safetensors saves it: the same header, but the tensors in the order of their names.
+ */
+static GString *sorted_by_name(const GString *file)
+{
+    size_t start = 0;
+    g_autoptr(json_t) header = forge_header(file->str, file->len, &start);
+    char *text = json_dumps(header, JSON_SORT_KEYS);
+    g_autoptr(json_t) sorted = json_loads(text, 0, NULL);
+    free(text);
+    GString *numbers = g_string_new(NULL);
+    const char *name;
+    json_t *entry;
+    json_object_foreach(sorted, name, entry)
+    {
+        int from = 0, to = 0, at = numbers->len;
+        if (json_unpack(entry, "{s[ii]}", "data_offsets", &from, &to) != 0)
+            continue;
+        g_string_append_len(numbers, file->str + start + from, to - from);
+        json_object_set_new(entry, "data_offsets", json_pack("[ii]", at, at + to - from));
+    }
+    text = json_dumps(sorted, JSON_COMPACT);
+    guint64 length = strlen(text);
+    g_string_prepend_len(g_string_prepend(numbers, text), (char *)&length, sizeof length);
+    free(text);
+    return numbers;
+}
+
+TEST(a_model_whose_tensors_python_has_sorted_opens_unless_it_was_changed)
+{
+    g_autoptr(GString) original = tiny_model(), file = sorted_by_name(original);
+    g_autoptr(nn_translator) loaded =
+        nn_translator_load(test_file("m", file->str, file->len), NULL);
+    ck_assert_ptr_nonnull(loaded);
+    g_autoptr(GString) again = bytes_of(saved(loaded, "again"));
+    ck_assert(g_string_equal(again, original));
+    file->str[file->len - 3] ^= 1;
+    expect_refusal(file->str, file->len, "checksum does not match");
+}

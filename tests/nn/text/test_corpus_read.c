@@ -112,5 +112,7 @@ TEST(parallel_files_stay_in_step)
     expect_corpus(read_two("a\tb\nc\u2028d\n", "e\nf\n", NULL), "a\tb=e|c\u2028d=f|", NULL);
     expect_refusal("a\nb\nc\n", "d\ne\n", "the first has 3 lines but");
     expect_refusal("a\rb\nc\n", "d\ne\nf\n", "a stray carriage return");
+    expect_refusal("a\n\nb\nc\n", "d\ne\nf\n\n", "line 2 is blank only in the first, and line 4");
+    expect_refusal("a\nb\n\nc\n", "\nd\ne\nf\n", "out of step");
     expect_refusal("a\tb\nc\td\n", "e\tf\ng\th\n", "both have tab-separated columns");
 }

@@ -40,6 +40,11 @@ TEST(any_line_ends_and_a_byte_order_mark_give_the_same_lines)
     expect_lines(test_file("file", "", -1), NULL, "");
 }
 
+TEST(beside_line_feeds_a_carriage_return_ends_no_line)
+{
+    expect_lines(test_file("file", "a\rb\nc\r\r\n\r\r\nd\r", -1), NULL, "a\rb|c||d");
+}
+
 TEST(other_encodings_need_their_name)
 {
     const char *encodings[] = {"GBK", "BIG5", "UTF-16", "UTF-16BE", "UTF-32"};

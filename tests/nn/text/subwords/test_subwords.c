@@ -1,6 +1,8 @@
 #include "nn/text/subwords/subwords.h"
 #include "tests/nn/text/files.h"
 
+#include <jansson.h>
+
 static nn_subwords *learn(nn_subword_kind kind, int size, const char *text)
 {
     return nn_subwords_learn(&text, 1, (nn_subword_plan){.kind = kind, .size = size}, NULL);
@@ -171,4 +173,19 @@ TEST(a_token_that_the_model_lacks_is_cut_into_pieces_that_it_has)
     nn_vocab_extend(vocab, letters);
     expect_list(nn_subwords_fit(wordpiece, (char *[]){"lo", "##st", "[UNK]", NULL}, vocab),
                 "l ##o ##s ##t [UNK]");
+}
+
+TEST(added_tokens_that_are_not_normalized_are_found_first)
+{
+    g_autoptr(nn_subwords) bytes = learn(NN_BPE, 256, "a");
+    g_autofree char *text = nn_subwords_json(bytes);
+    json_auto_t *document = json_loads(text, 0, NULL);
+    json_object_set_new(document, "added_tokens",
+                        json_pack("[{si ss sb} {si ss sb}]", "id", 256, "content", "ab<",
+                                  "normalized", true, "id", 257, "content", "<s>", "normalized",
+                                  false));
+    char *changed = json_dumps(document, 0);
+    g_autoptr(nn_subwords) subwords = nn_subwords_from_json(changed, NULL);
+    free(changed);
+    expect_tokens(subwords, "ab<s>ab<", "a b <s> ab<");
 }
