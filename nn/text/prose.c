@@ -1,0 +1,150 @@
+#include "nn/text/prose.h"
+
+#include <string.h>
+
+/* Thai, Lao, Burmese and Khmer; then Chinese and Japanese. For use within [ ]. */
+#define UNSPACED "ก-໿က-႟ក-៿々-〇ぁ-ヿ㐀-鿿\uF900-\uFAFFｦ-ﾟ\U00020000-\U0003FFFF"
+#define CLOSING "[\"'”’»」』)）]"
+#define BREAK "(?:\\s|[" UNSPACED "])"
+
+/* In these two, only the group is a place to cut. What comes before it is stepped over. */
+#define SENTENCE_END                                                                             \
+    "(?<![\\w'’])(?:(?!I\\. )(?:[A-Za-zА-Я]\\.)+"               /* J. Smith, p.m. */             \
+    "|[B-DF-HJ-NP-TV-XZb-df-hj-np-tv-xz][b-df-hj-np-tv-xz]+\\." /* no vowel: Mr., vs., bzw. */   \
+    "|(?:Prof|ca|etc|usw)\\."                                                                    \
+    "|(?<!I )(?:[AaIi]m|[Vv]om|[Zz]um|[Dd]e[mnrs]|[Dd]ie) \\d\\d?\\.)" /* am 3. Mai */           \
+    "|[.!?]" CLOSING " [a-z]"                                          /* "Why?" he asked. */    \
+    "|((?:[。！？｡．।؟](?<!\\d．)|[.!?](?=" CLOSING "*" BREAK "))[。！？.!?]*" CLOSING "*)"
+#define CLAUSE_END "\\d[，：]\\d|([，；：]|[,;:](?=" BREAK "))"
+
+#define ALPHANUMERIC "[^\\W_" UNSPACED "]"
+#define LITERAL_WORD                                                                          \
+    "(?:[$£€¥#@]|(?<!\\w)-(?=\\d))?" ALPHANUMERIC "(?:" ALPHANUMERIC "|[\u0300-\u036F]"       \
+    "|[-+*&@#$%./:_?=~'’]{1,3}(?=" ALPHANUMERIC ")|(?<=\\d)[,．：](?=\\d))*(?:[%％#/]|\\+\\+?)?"
+
+enum { SENTENCE, CLAUSE, LITERAL, MONTH, UNSPACED_LETTER, PATTERNS };
+const nn_pattern nn_prose_patterns[] = {
+    [SENTENCE] = {"sentence_end", SENTENCE_END},
+    [CLAUSE] = {"clause_end", CLAUSE_END},
+    [LITERAL] = {"literal", NN_LITERAL_MARK "|" LITERAL_WORD "(?: " LITERAL_WORD "){0,7}"},
+    [MONTH] = {"month", "(?<![0-9.])(?:1[0-2]|0?[1-9]) ?(?=月)"},
+    [UNSPACED_LETTER] = {"unspaced", "^[" UNSPACED "]"},
+    [PATTERNS] = {0}};
+
+static gpointer compile(gpointer expression)
+{
+    return g_regex_new(expression, 0, 0, NULL);
+}
+
+static const GRegex *pattern(int which)
+{
+    static GOnce once[PATTERNS];
+    return g_once(&once[which], compile, (char *)nn_prose_patterns[which].expression);
+}
+
+static char **as_list(GPtrArray *strings)
+{
+    g_ptr_array_add(strings, NULL);
+    return (char **)g_ptr_array_free(strings, FALSE);
+}
+
+/* A part with no word in it is not cut off: it stays with the part after it, or with the last. */
+static char **split_after(int which, const char *text)
+{
+    GPtrArray *parts = g_ptr_array_new();
+    g_autoptr(GMatchInfo) match = NULL;
+    int start = 0, searched = 0, end;
+    for (g_regex_match(pattern(which), text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        if (!g_match_info_fetch_pos(match, 1, NULL, &end) || end < 0)
+            continue;
+        g_autofree char *latest = g_strndup(text + searched, end - searched);
+        searched = end;
+        if (!nn_is_word(latest))
+            continue;
+        if (!nn_is_word(text + end))
+            break;
+        g_ptr_array_add(parts, g_strndup(text + start, end - start));
+        start = end;
+    }
+    g_ptr_array_add(parts, g_strdup(text + start));
+    return as_list(parts);
+}
+
+char **nn_split_sentences(const char *line)
+{
+    return split_after(SENTENCE, line);
+}
+
+char **nn_split_clauses(const char *sentence)
+{
+    return split_after(CLAUSE, sentence);
+}
+
+static gboolean take_literal(const GMatchInfo *match, GString *text, gpointer literals)
+{
+    g_ptr_array_add(literals, g_match_info_fetch(match, 0));
+    g_string_append(text, NN_LITERAL_MARK);
+    return FALSE;
+}
+
+char *nn_take_literals(const char *text, char ***literals)
+{
+    GPtrArray *found = g_ptr_array_new();
+    char *rest = g_regex_replace_eval(pattern(LITERAL), text, -1, 0, 0, take_literal, found, NULL);
+    *literals = as_list(found);
+    return rest;
+}
+
+static gboolean spell_month(const GMatchInfo *match, GString *text, gpointer unused G_GNUC_UNUSED)
+{
+    static const char *const NUMERALS[] = {"一", "二", "三", "四", "五",   "六",
+                                           "七", "八", "九", "十", "十一", "十二"};
+    g_autofree char *digits = g_match_info_fetch(match, 0);
+    g_string_append(text, NUMERALS[g_ascii_strtoll(digits, NULL, 10) - 1]);
+    return FALSE;
+}
+
+char *nn_spell_months(const char *text)
+{
+    return strstr(text, "月")
+               ? g_regex_replace_eval(pattern(MONTH), text, -1, 0, 0, spell_month, NULL, NULL)
+               : g_strdup(text);
+}
+
+bool nn_is_unspaced(const char *token)
+{
+    gunichar first = g_utf8_get_char(token);
+    if (first < U'ก' || (U'一' <= first && first <= U'鿿')) /* nearly all, without a search */
+        return first >= U'一';
+    return g_regex_match(pattern(UNSPACED_LETTER), token, 0, NULL);
+}
+
+static bool has(const char *token, gboolean (*test)(gunichar))
+{
+    while (*token && !test(g_utf8_get_char(token)))
+        token = g_utf8_next_char(token);
+    return *token;
+}
+
+static gboolean has_meaning(gunichar character)
+{
+    return g_unichar_isalnum(character) ||
+           (g_unichar_type(character) == G_UNICODE_OTHER_SYMBOL && character != U'▁');
+}
+
+bool nn_is_word(const char *token)
+{
+    return has(token, has_meaning);
+}
+
+bool nn_is_number(const char *token)
+{
+    return has(token, g_unichar_isdigit) && !has(token, g_unichar_isalpha);
+}
+
+bool nn_is_stop(const char *token)
+{
+    static const char *const STOPS[] = {".", "。", "?", "？", "!", "！", NULL};
+    return g_strv_contains(STOPS, token);
+}
