@@ -27,20 +27,24 @@ nn_reading *nn_reading_of_head(const nn_reading *reading, const nn_translator *t
                        ? g_strdup_printf("%slayer %d", prefix, layer)
                        : g_strdup_printf("%slayer %d, head %d", prefix, layer, head);
     const int cells = reading->target.length * reading->source.length;
-    chosen->attention = g_new(float, cells);
-    chosen->source_tokens = g_strdupv(reading->source_tokens);
+    chosen->attention = g_new0(float, cells);
     g_ptr_array_ref(chosen->memory);
     g_ptr_array_add(chosen->memory, chosen->name);
     g_ptr_array_add(chosen->memory, chosen->attention);
 
-    nn_inspection inspection = nn_inspection_begin(translator->model, reading, NULL);
     g_autofree char *path = g_strdup_printf("decoder/layer %d/cross/weights", layer);
-    ag_tensor *weights = ag_find(path); /* [1, heads, target, source] */
-    weights = head == NN_MEAN_OF_HEADS
-                  ? ag_scale(ag_sum_over(weights, 1), 1.0 / ag_size(weights, 1))
-                  : ag_slice(weights, 1, head, head + 1);
-    for (int i = 0; i < cells; i++)
-        chosen->attention[i] = ag_value(weights, i);
-    nn_inspection_end(inspection);
+    for (int part = 0; part < reading->part_count; part++) {
+        const nn_reading view = nn_reading_of_part(reading, part);
+        const int sources = view.source.length;
+        nn_inspection inspection = nn_inspection_begin(translator->model, &view, NULL);
+        ag_tensor *weights = ag_find(path); /* [1, heads, target, source] */
+        weights = head == NN_MEAN_OF_HEADS
+                      ? ag_scale(ag_sum_over(weights, 1), 1.0 / ag_size(weights, 1))
+                      : ag_slice(weights, 1, head, head + 1);
+        for (int i = 0; i < view.target.length * sources; i++)
+            nn_reading_row(reading, chosen->attention, part, i / sources)[i % sources] =
+                ag_value(weights, i);
+        nn_inspection_end(inspection);
+    }
     return chosen;
 }

@@ -2,8 +2,10 @@
 
 #include <math.h>
 
-#include "nn/text/builtin/builtin.h"
+#include "nn/inspect/glosses.h"
+#include "nn/translator/circles.h"
 #include "nn/translator/copying.h"
+#include "nn/translator/writing.h"
 
 static void *keep(nn_reading *reading, void *memory)
 {
@@ -13,70 +15,141 @@ static void *keep(nn_reading *reading, void *memory)
 
 #define NEW(reading, type, count) ((type *)keep(reading, g_new0(type, count)))
 
-static const char *target_token(nn_reading *reading, const nn_translator *translator, int id)
+/* A reading while it is made. Its arrays grow with each part. */
+typedef struct {
+    nn_reading *reading;
+    const nn_translator *translator;
+    const nn_piece *pieces; /* [parts] */
+    GArray *ids[2], *labels[2], *unknown[2], *tree;
+    int chosen_node; /* where the part before ended in the tree */
+} draft;
+
+static const char *target_token(const draft *d, int part, int id)
 {
-    return keep(reading, g_strdup(nn_target_token(translator, id, reading->source_tokens)));
+    return keep(d->reading, g_strdup(nn_target_token(d->translator, id, d->pieces[part].tokens)));
 }
 
-/* Sets one side's ids and labels. An unknown token keeps its own spelling, and is marked. */
-static bool set_side(nn_reading *reading, const nn_translator *translator, nn_side side,
-                     const char *text, nn_sentence found, GError **error)
+/* A token that the model does not know keeps its own spelling, and is marked. */
+static void add_tokens(draft *d, nn_side side, int part, nn_sentence sentence, char *const tokens[])
+{
+    g_array_append_vals(d->ids[side], sentence.ids, sentence.length);
+    for (int i = 0; i < sentence.length; i++) {
+        int id = sentence.ids[i];
+        const char *label =
+            tokens && tokens[i] ? keep(d->reading, g_strdup(tokens[i])) : target_token(d, part, id);
+        bool unknown = nn_is_unknown(d->translator, side, id) ||
+                       (side == NN_SOURCE && g_strv_contains((const char **)d->reading->unknown, label));
+        g_array_append_val(d->labels[side], label);
+        g_array_append_val(d->unknown[side], unknown);
+    }
+}
+
+/* The tree is kept without its root. A later part's grows on from the translation before it. */
+static void add_tree(draft *d, int part, const nn_search_result *result)
+{
+    const int offset = d->tree->len - 1, root = d->chosen_node;
+    float so_far = root < 0 ? 0 : g_array_index(d->tree, nn_explorer_node, root).log_probability;
+    for (const nn_search_node *n = result->nodes + 1; n < result->nodes + result->node_count; n++) {
+        nn_explorer_node node = {.parent = n->parent == 0 ? root : offset + n->parent,
+                                 .token = target_token(d, part, n->token),
+                                 .log_probability = so_far + n->log_probability,
+                                 .kept = n->fate != NN_NODE_PRUNED,
+                                 .finished = n->fate == NN_NODE_FINISHED};
+        g_array_append_val(d->tree, node);
+    }
+    nn_explorer_node *nodes = (nn_explorer_node *)d->tree->data;
+    d->chosen_node = offset + result->hypotheses[0].node;
+    for (int i = d->chosen_node; i >= 0; i = nodes[i].parent)
+        nodes[i].winning = true;
+}
+
+static void add_translation(draft *d, int part, nn_search_settings settings)
+{
+    const nn_piece *piece = &d->pieces[part];
+    nn_search_result result;
+    settings.keep_pruned = settings.beam > 1;
+    nn_search(d->translator->model, 1, &piece->sentence, settings, &result);
+    if (settings.keep_pruned)
+        add_tree(d, part, &result);
+    nn_hypothesis best = result.hypotheses[0];
+    int length = nn_cut_circles(d->translator, piece, best.ids, best.length);
+    add_tokens(d, NN_TARGET, part, (nn_sentence){best.ids, length}, NULL);
+    nn_search_result_free(&result);
+}
+
+static bool add_given_target(draft *d, const char *text, GError **error)
 {
     g_auto(GStrv) tokens = NULL;
-    nn_sentence sentence = found;
-    if (side == NN_SOURCE) {
-        sentence = nn_encode_source(translator, text, &tokens);
-        reading->source_tokens = g_strdupv(tokens);
-    } else if (text) {
-        sentence = nn_encode_target(translator, text, reading->source_tokens, &tokens);
-    }
-    keep(reading, (int *)sentence.ids);
-    if (text && !nn_sentence_check(sentence, error))
+    nn_sentence target = nn_encode_target(d->translator, text, d->pieces[0].tokens, &tokens);
+    keep(d->reading, (int *)target.ids);
+    if (!nn_sentence_check(target, error))
         return false;
-
-    const char **labels = NEW(reading, const char *, sentence.length);
-    bool *unknown = NEW(reading, bool, sentence.length);
-    for (int i = 0; i < sentence.length; i++) {
-        bool typed = text && tokens[i];
-        labels[i] = typed ? keep(reading, g_strdup(tokens[i]))
-                          : target_token(reading, translator, sentence.ids[i]);
-        unknown[i] = nn_is_unknown(translator, side, sentence.ids[i]);
-        if (typed && unknown[i] && !g_strv_contains((const char **)reading->unknown, labels[i]))
-            reading->unknown[g_strv_length(reading->unknown)] = (char *)labels[i];
-    }
-    nn_plot_pair *pair = &reading->pair;
-    *(side == NN_SOURCE ? &reading->source : &reading->target) = sentence;
-    *(side == NN_SOURCE ? &pair->source : &pair->target) = labels;
-    *(side == NN_SOURCE ? &pair->source_count : &pair->target_count) = sentence.length;
-    *(side == NN_SOURCE ? &pair->source_unknown : &pair->target_unknown) = unknown;
+    add_tokens(d, NN_TARGET, 0, target, tokens);
+    char **unknown = d->reading->unknown;
+    for (int i = 0; tokens[i]; i++)
+        if (nn_is_unknown(d->translator, NN_TARGET, target.ids[i]) &&
+            !g_strv_contains((const char **)unknown, tokens[i]))
+            unknown[g_strv_length(unknown)] = keep(d->reading, g_strdup(tokens[i]));
     return true;
 }
 
-/* Returns the best translation, and for a beam search keeps the tree, without its root. */
-static nn_sentence search(nn_reading *reading, const nn_translator *translator,
-                          nn_search_settings settings)
+static void *keep_array(nn_reading *reading, GArray *array)
 {
-    nn_search_result result;
-    settings.keep_pruned = settings.beam > 1;
-    nn_search(translator->model, 1, &reading->source, settings, &result);
-    nn_hypothesis best = result.hypotheses[0];
+    return keep(reading, g_array_free(array, FALSE));
+}
 
-    reading->tree_size = settings.keep_pruned ? result.node_count - 1 : 0;
-    reading->tree = NEW(reading, nn_explorer_node, reading->tree_size);
-    for (int i = 0; i < reading->tree_size; i++) {
-        const nn_search_node *node = &result.nodes[i + 1];
-        reading->tree[i] =
-            (nn_explorer_node){.parent = node->parent - 1,
-                               .token = target_token(reading, translator, node->token),
-                               .log_probability = node->log_probability,
-                               .kept = node->fate != NN_NODE_PRUNED,
-                               .finished = node->fate == NN_NODE_FINISHED};
+/* Finds each part's target, and sets the reading's tokens and tree. */
+static bool add_parts(draft *d, const char *target, nn_search_settings settings, GError **error)
+{
+    nn_reading *reading = d->reading;
+    d->tree = g_array_new(FALSE, FALSE, sizeof(nn_explorer_node));
+    for (nn_side side = NN_SOURCE; side <= NN_TARGET; side++) {
+        d->ids[side] = g_array_new(FALSE, FALSE, sizeof(int));
+        d->labels[side] = g_array_new(FALSE, FALSE, sizeof(char *));
+        d->unknown[side] = g_array_new(FALSE, FALSE, sizeof(bool));
     }
-    for (int i = best.node - 1; reading->tree && i >= 0; i = reading->tree[i].parent)
-        reading->tree[i].winning = true;
-    nn_sentence found = {g_memdup2(best.ids, best.length * sizeof(int)), best.length};
-    nn_search_result_free(&result);
-    return found;
+    bool well = true;
+    for (int i = 0; i < reading->part_count; i++) {
+        nn_reading_part *part = &reading->parts[i];
+        part->first_source = d->ids[NN_SOURCE]->len;
+        part->first_target = d->ids[NN_TARGET]->len;
+        add_tokens(d, NN_SOURCE, i, d->pieces[i].sentence, d->pieces[i].tokens);
+        if (target)
+            well = add_given_target(d, target, error);
+        else
+            add_translation(d, i, settings);
+        part->source.length = d->ids[NN_SOURCE]->len - part->first_source;
+        part->target.length = d->ids[NN_TARGET]->len - part->first_target;
+    }
+    nn_plot_pair *pair = &reading->pair;
+    reading->source.length = pair->source_count = d->ids[NN_SOURCE]->len;
+    reading->target.length = pair->target_count = d->ids[NN_TARGET]->len;
+    reading->source.ids = keep_array(reading, d->ids[NN_SOURCE]);
+    reading->target.ids = keep_array(reading, d->ids[NN_TARGET]);
+    pair->source = keep_array(reading, d->labels[NN_SOURCE]);
+    pair->target = keep_array(reading, d->labels[NN_TARGET]);
+    pair->source_unknown = keep_array(reading, d->unknown[NN_SOURCE]);
+    pair->target_unknown = keep_array(reading, d->unknown[NN_TARGET]);
+    reading->tree_size = d->tree->len;
+    reading->tree = keep_array(reading, d->tree);
+    for (int i = 0; well && i < reading->part_count; i++) {
+        reading->parts[i].source.ids = reading->source.ids + reading->parts[i].first_source;
+        reading->parts[i].target.ids = reading->target.ids + reading->parts[i].first_target;
+    }
+    return well;
+}
+
+nn_reading nn_reading_of_part(const nn_reading *reading, int part)
+{
+    return (nn_reading){.name = reading->name,
+                        .source = reading->parts[part].source,
+                        .target = reading->parts[part].target};
+}
+
+float *nn_reading_row(const nn_reading *reading, float matrix[], int part, int step)
+{
+    const nn_reading_part *p = &reading->parts[part];
+    return matrix + (size_t)(p->first_target + step) * reading->source.length + p->first_source;
 }
 
 nn_prediction nn_reading_predict(const nn_reading *reading, const nn_model *model)
@@ -87,9 +160,9 @@ nn_prediction nn_reading_predict(const nn_reading *reading, const nn_model *mode
 
 /* The likeliest tokens, best first. The one that was written takes the last place if it has none.
  */
-static void list_alternatives(nn_reading *reading, const nn_translator *translator, int time,
-                              ag_real *log_probabilities, int words)
+static void list_alternatives(const draft *d, int part, int time, ag_real *log_probabilities, int words)
 {
+    const nn_reading *reading = d->reading;
     nn_explorer_alternative *list = reading->alternatives + time * NN_ALTERNATIVES;
     int written = reading->target.ids[time];
     for (int place = 0; place < NN_ALTERNATIVES && place < words - NN_EOS; place++) {
@@ -98,86 +171,85 @@ static void list_alternatives(nn_reading *reading, const nn_translator *translat
             best = log_probabilities[id] > log_probabilities[best] ? id : best;
         if (place == NN_ALTERNATIVES - 1 && log_probabilities[written] > -INFINITY)
             best = written;
-        list[place].token = target_token(reading, translator, best);
+        list[place].token = target_token(d, part, best);
         list[place].probability = exp(log_probabilities[best]);
         log_probabilities[best] = -INFINITY;
     }
 }
 
-static void follow_target(nn_reading *reading, const nn_translator *translator)
+/* Sets one part's attention and alternatives. Returns that attention alone, for g_free; or NULL. */
+static float *follow_target(const draft *d, int part)
 {
+    nn_reading *reading = d->reading, view = nn_reading_of_part(reading, part);
+    const int steps = view.target.length, positions = view.source.length;
     ag_mode mode = ag_set_mode(AG_NO_GRAD);
     ag_mark mark = ag_tape_mark();
-    nn_prediction prediction = nn_reading_predict(reading, translator->model);
-    if (prediction.attention) {
-        reading->attention = NEW(reading, float, ag_count(prediction.attention));
-        for (size_t i = 0; i < ag_count(prediction.attention); i++)
-            reading->attention[i] = ag_value(prediction.attention, i);
-    }
+    nn_prediction prediction = nn_reading_predict(&view, d->translator->model);
+    float *attention = prediction.attention ? g_new(float, (size_t)steps *positions) : NULL;
+    if (attention && !reading->attention)
+        reading->attention =
+            NEW(reading, float, (size_t)reading->target.length * reading->source.length);
+    for (int i = 0; attention && i < steps * positions; i++)
+        attention[i] = nn_reading_row(reading, reading->attention, part, i / positions)[i % positions] =
+            ag_value(prediction.attention, i);
+
     ag_tensor *log_probabilities = ag_log_softmax(prediction.logits, 1); /* [target, words] */
-    int words = ag_size(log_probabilities, 1), length = reading->target.length;
-    reading->alternatives = NEW(reading, nn_explorer_alternative, length * NN_ALTERNATIVES);
-    for (int time = 0; time < length; time++) {
-        ag_real *row = log_probabilities->data + (size_t)time * words;
-        reading->log_probability += row[reading->target.ids[time]];
-        list_alternatives(reading, translator, time, row, words);
+    const int words = ag_size(log_probabilities, 1);
+    for (int step = 0; step < steps; step++) {
+        ag_real *row = log_probabilities->data + (size_t)step * words;
+        reading->log_probability += row[view.target.ids[step]];
+        list_alternatives(d, part, reading->parts[part].first_target + step, row, words);
     }
     ag_tape_rewind(mark, NULL, 0);
     ag_set_mode(mode);
+    return attention;
 }
 
-/* The true links, if the pair is from the built-in corpus and is split as its links are. */
-static nn_alignment *true_alignment(const nn_reading *reading, const nn_translator *translator)
+/* Adds a part's text to the line. A gap's label becomes the word that filled it. */
+static void write_part(const draft *d, int part, const float *attention, GString *line)
 {
-    g_autofree char *english = NULL;
-    g_autoptr(nn_alignment) truth = nn_builtin_alignment(reading->sentence, &english);
-    if (!truth || translator->tokenizer[NN_SOURCE] != &nn_chars_tokenizer ||
-        reading->target.length != truth->target_count + 1)
-        return NULL;
-    g_auto(GStrv) expected = nn_tokenize_for_model(&nn_treebank_tokenizer, english);
-    for (int i = 0; expected[i]; i++)
-        if (!g_str_equal(expected[i], reading->pair.target[i]))
-            return NULL;
-    return g_steal_pointer(&truth);
-}
-
-static void add_what_the_builtin_corpus_knows(nn_reading *reading, const nn_translator *translator)
-{
-    nn_plot_pair *pair = &reading->pair;
-    if (translator->tokenizer[NN_SOURCE] != &nn_chars_tokenizer)
-        return;
-    g_autofree nn_gloss *known = nn_builtin_glosses(reading->sentence, &pair->gloss_count);
-    nn_plot_gloss *glosses = NEW(reading, nn_plot_gloss, pair->gloss_count);
-    for (int i = 0; i < pair->gloss_count; i++)
-        glosses[i] = (nn_plot_gloss){known[i].first, known[i].count, known[i].text};
-    pair->glosses = glosses;
-
-    g_autoptr(nn_alignment) truth = known ? true_alignment(reading, translator) : NULL;
-    if (!truth)
-        return;
-    bool *links = NEW(reading, bool, pair->target_count * pair->source_count);
-    for (int t = 0; t < truth->target_count; t++)
-        for (int s = 0; s < truth->source_count; s++)
-            links[t * pair->source_count + s] =
-                truth->links[t * truth->source_count + s] == NN_LINK_SURE;
-    pair->links = links;
+    const nn_reading_part *p = &d->reading->parts[part];
+    g_auto(GStrv) words = NULL;
+    g_autofree char *text = nn_write(d->translator, &d->pieces[part], p->target, attention, &words);
+    nn_append_piece(line, text);
+    const char **labels = (const char **)d->reading->pair.target + p->first_target;
+    for (int i = 0; words[i]; i++)
+        labels[i] = keep(d->reading, g_strdup(words[i]));
 }
 
 static bool fill(nn_reading *reading, const nn_translator *translator, const char *target,
                  nn_search_settings settings, GError **error)
 {
-    nn_sentence found = {0};
-    if (!set_side(reading, translator, NN_SOURCE, reading->sentence, found, error))
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(GArray) pieces = nn_pieces_new(translator, reading->sentence, !target, &problem);
+    if (problem)
+        return nn_fail(error, problem->code, "%s", problem->message);
+    int tokens = 0;
+    for (guint i = 0; i < pieces->len; i++)
+        tokens += g_array_index(pieces, nn_piece, i).sentence.length - 1;
+    if (!nn_sentence_check((nn_sentence){NULL, tokens + 1}, error))
         return false;
-    if (!target)
-        found = search(reading, translator, settings);
-    if (!set_side(reading, translator, NN_TARGET, target, found, error))
+
+    g_auto(GStrv) unknown = nn_unknown_tokens(translator, pieces);
+    for (int i = 0; unknown[i]; i++)
+        reading->unknown[i] = keep(reading, g_strdup(unknown[i]));
+    reading->part_count = pieces->len;
+    reading->parts = NEW(reading, nn_reading_part, pieces->len);
+    draft d = {reading, translator, (nn_piece *)pieces->data, .chosen_node = -1};
+    if (!add_parts(&d, target, settings, error))
         return false;
-    reading->translation =
-        keep(reading, target ? g_strdup(target)
-                             : nn_decode_target(translator, found, reading->source_tokens));
-    follow_target(reading, translator);
-    add_what_the_builtin_corpus_knows(reading, translator);
+
+    reading->alternatives =
+        NEW(reading, nn_explorer_alternative, reading->target.length * NN_ALTERNATIVES);
+    GString *translation = g_string_new(target);
+    for (int part = 0; part < reading->part_count; part++) {
+        g_autofree float *attention = follow_target(&d, part);
+        if (!target)
+            write_part(&d, part, attention, translation);
+    }
+    reading->translation = keep(reading, g_string_free(translation, FALSE));
+    reading->search = target ? NULL : keep(reading, nn_search_describe(settings));
+    nn_reading_add_glosses(reading, translator);
     return true;
 }
 
@@ -197,29 +269,6 @@ nn_reading *nn_read(const nn_translator *translator, const char *name, const cha
 
 void nn_reading_free(nn_reading *reading)
 {
-    g_strfreev(reading->source_tokens);
     g_ptr_array_unref(reading->memory);
     g_free(reading);
-}
-
-bool nn_count_alignments(const nn_translator *translator, const nn_corpus *corpus,
-                         nn_alignment_counts *attention, nn_alignment_counts *diagonal)
-{
-    bool counted = false, attends = true;
-    for (int i = 0; attends && i < corpus->count; i++) {
-        const nn_pair *pair = &corpus->pairs[i];
-        nn_reading *reading =
-            nn_read(translator, "", pair->source, pair->target, nn_search_with_beam(1), NULL);
-        if (!reading)
-            continue;
-        attends = reading->attention != NULL;
-        g_autoptr(nn_alignment) truth = attends ? true_alignment(reading, translator) : NULL;
-        if (truth) {
-            nn_alignment_count(attention, truth, reading->attention, reading->source.length);
-            nn_alignment_count_diagonal(diagonal, truth);
-            counted = true;
-        }
-        nn_reading_free(reading);
-    }
-    return counted;
 }

@@ -1,4 +1,4 @@
-/* A reading is what a model made of one sentence: its translation, and where it looked. */
+/* A reading is what a model made of one line: its translation, and where it looked. */
 #ifndef NN_INSPECT_READING_H
 #define NN_INSPECT_READING_H
 
@@ -8,14 +8,22 @@
 
 enum { NN_ALTERNATIVES = 5, NN_MAX_SALIENCY_TOKENS = 256 };
 
+/* A piece of the line that the model translated alone: a sentence, or a clause of a long one. */
+typedef struct {
+    nn_sentence source, target;
+    int first_source, first_target; /* where they begin among the line's tokens */
+} nn_reading_part;
+
 /* It owns all its memory, so it outlives the translator. */
 typedef struct {
     char *name; /* of the model, for pictures */
     int epoch;
     char *sentence, *translation;
-    nn_sentence source, target;
-    char **source_tokens; /* without <eos>, then NULL */
-    nn_plot_pair pair;    /* all tokens; for the built-in corpus also glosses and true links */
+    char *search;               /* as nn_search_describe has it; NULL for a given translation */
+    nn_sentence source, target; /* of all parts, one after another, each with its <eos> */
+    nn_reading_part *parts;     /* [part_count] */
+    int part_count;
+    nn_plot_pair pair; /* all tokens, with glosses; for the built-in corpus also true links */
     char **unknown;       /* the tokens that the model does not know, then NULL */
     double log_probability;
     float *attention;                      /* [target, source]; NULL for a model without */
@@ -26,13 +34,21 @@ typedef struct {
     GPtrArray *memory;
 } nn_reading;
 
-/* Translates `source` or, if `target` is not NULL, follows that translation (forced decoding). */
+/* Translates `source` or, if `target` is not NULL, follows that translation (forced decoding).
+ * A given translation is read as one part. */
 nn_reading *nn_read(const nn_translator *translator, const char *name, const char *source,
                     const char *target, nn_search_settings settings, GError **error);
 void nn_reading_free(nn_reading *reading);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(nn_reading, nn_reading_free)
 
-/* Runs the model on the reading's pair, teacher-forced, in the current mode. */
+/* A view of one part, for nn_reading_predict and nn_inspection_begin. Do not free it. */
+nn_reading nn_reading_of_part(const nn_reading *reading, int part);
+
+/* Where a step of that part has its own source's cells, in a matrix [target, source]. */
+float *nn_reading_row(const nn_reading *reading, float matrix[], int part, int step);
+
+/* Runs the model on the reading's pair, teacher-forced, in the current mode. A line of several
+ * parts was not translated as one pair, so take a part at a time. */
 nn_prediction nn_reading_predict(const nn_reading *reading, const nn_model *model);
 
 /* Saliency: how much each target token depends on each source token. It is the length of

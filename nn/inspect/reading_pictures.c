@@ -9,13 +9,17 @@ static bool are_epochs(nn_reading *const readings[], int count)
            readings[0]->epoch != readings[1]->epoch;
 }
 
-/* The translation, if they all agree on it. */
-static const char *shared_translation(nn_reading *const readings[], int count)
+/* The translation, if they all agree on it, and the search that found it. For g_free; or NULL. */
+static char *subtitle_of(nn_reading *const readings[], int count)
 {
-    for (int i = 1; i < count; i++)
-        if (!g_str_equal(readings[i]->translation, readings[0]->translation))
-            return NULL;
-    return readings[0]->translation;
+    const char *translation = readings[0]->translation, *search = readings[0]->search;
+    for (int i = 1; translation && i < count; i++)
+        if (!g_str_equal(readings[i]->translation, translation))
+            translation = NULL;
+    if (!search)
+        return g_strdup(translation);
+    return g_strdup_printf("%s%s(search: %s)", translation ? translation : "",
+                           translation ? "  " : "", search);
 }
 
 /* Saliency is spread more thinly than attention, and would be dark on the same scale. Returns a
@@ -62,8 +66,9 @@ bool nn_readings_draw_in_rows(nn_reading *const readings[], int count, int colum
         g_array_append_val(panels, panel);
         g_ptr_array_add(memory, g_string_free(title, FALSE));
     }
+    g_autofree char *subtitle = subtitle_of(readings, count);
     nn_heatmap heatmap = {.title = readings[0]->sentence,
-                          .subtitle = shared_translation(readings, count),
+                          .subtitle = subtitle,
                           .source_axis =
                               nn_is_chinese(readings[0]->sentence) ? "source (Chinese)" : "source",
                           .value_axis = saliency ? "share of the row" : "attention weight",
@@ -96,6 +101,7 @@ bool nn_readings_write_page(nn_reading *const readings[], int count, const char 
                                       .beam = reading->tree,
                                       .beam_count = reading->tree_size};
     }
-    nn_explorer page = {readings[0]->sentence, shared_translation(readings, count), views, count};
+    g_autofree char *subtitle = subtitle_of(readings, count);
+    nn_explorer page = {readings[0]->sentence, subtitle, views, count};
     return nn_explorer_write(&page, path, error);
 }

@@ -2,21 +2,14 @@
  */
 #include "nn/inspect/inspection.h"
 
-bool nn_reading_add_saliency(nn_reading *reading, const nn_translator *translator, GError **error)
+static void add_part(nn_reading *reading, const nn_model *model, int part)
 {
-    const int sources = reading->source.length, targets = reading->target.length;
-    if (sources - 1 > NN_MAX_SALIENCY_TOKENS || targets > 2 * NN_MAX_SALIENCY_TOKENS + 12)
-        return nn_fail(error, NN_ERROR_DATA,
-                       "saliency takes a backward pass for each word, and so at most %d source "
-                       "tokens and twice as many target tokens; this pair has %d and %d",
-                       NN_MAX_SALIENCY_TOKENS, sources - 1, targets - 1);
-    reading->saliency = g_new0(float, (size_t)targets *sources);
-    g_ptr_array_add(reading->memory, reading->saliency);
-
-    nn_inspection inspection = nn_inspection_begin(translator->model, reading, "encoder/embedding");
+    const nn_reading view = nn_reading_of_part(reading, part);
+    const int sources = view.source.length;
+    nn_inspection inspection = nn_inspection_begin(model, &view, "encoder/embedding");
     ag_mark mark = ag_tape_mark();
-    for (int t = 0; t < targets; t++) {
-        float *row = reading->saliency + t * sources;
+    for (int t = 0; t < view.target.length; t++) {
+        float *row = nn_reading_row(reading, reading->saliency, part, t);
         nn_inspection_backward_from(inspection, t);
         nn_gradient_by_token("encoder", row, sources);
         ag_tape_rewind(mark, NULL, 0);
@@ -28,5 +21,19 @@ bool nn_reading_add_saliency(nn_reading *reading, const nn_translator *translato
             row[s] /= total;
     }
     nn_inspection_end(inspection);
+}
+
+bool nn_reading_add_saliency(nn_reading *reading, const nn_translator *translator, GError **error)
+{
+    const int sources = reading->source.length, targets = reading->target.length;
+    if (sources - 1 > NN_MAX_SALIENCY_TOKENS || targets > 2 * NN_MAX_SALIENCY_TOKENS + 12)
+        return nn_fail(error, NN_ERROR_DATA,
+                       "saliency takes a backward pass for each word, and so at most %d source "
+                       "tokens and twice as many target tokens; this pair has %d and %d",
+                       NN_MAX_SALIENCY_TOKENS, sources - 1, targets - 1);
+    reading->saliency = g_new0(float, (size_t)targets *sources);
+    g_ptr_array_add(reading->memory, reading->saliency);
+    for (int part = 0; part < reading->part_count; part++)
+        add_part(reading, translator->model, part);
     return true;
 }

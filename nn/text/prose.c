@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-/* Thai, Lao, Burmese and Khmer; then Chinese and Japanese. For use within [ ]. */
-#define UNSPACED "ก-໿က-႟ក-៿々-〇ぁ-ヿ㐀-鿿\uF900-\uFAFFｦ-ﾟ\U00020000-\U0003FFFF"
+/* Thai, Lao, Burmese and Khmer; then Chinese, Japanese and Korean. For use within [ ]. */
+#define UNSPACED "ก-໿က-႟ក-៿々-〇ぁ-ヿ㐀-鿿가-힣\uF900-\uFAFFｦ-ﾟ\U00020000-\U0003FFFF"
 #define CLOSING "[\"'”’»」』)）]"
 #define BREAK "(?:\\s|[" UNSPACED "])"
 

@@ -20,7 +20,8 @@ char *nn_take_literals(const char *text, char ***literals);
 /* Chinese names a month by its number, which is therefore no literal: 3月 becomes 三月. */
 char *nn_spell_months(const char *text);
 
-/* Whether the token begins in a script that puts no spaces between words, such as Chinese. */
+/* Whether the token begins in a script that puts no spaces between words, such as Chinese. Korean
+ * counts too, since its tokens are also characters. */
 bool nn_is_unspaced(const char *token);
 
 /* Whether the token has a letter, a digit or a picture, and so is more than punctuation. */

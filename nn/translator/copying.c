@@ -1,13 +1,17 @@
 #include "nn/translator/copying.h"
 
+#include "nn/text/normalize.h"
+#include "nn/translator/placeholders.h"
+
 /* The target id that writes `token`: the vocabulary's, or else a pointer, or else <unk>. */
 static int target_id(const nn_translator *translator, const char *token,
                      char *const source_tokens[])
 {
     const nn_vocab *vocab = translator->vocab[NN_TARGET];
     int id = nn_vocab_id(vocab, token);
+    g_autofree char *lower = translator->prose ? nn_lowercase(token) : NULL; /* as sources are */
     for (int i = 0; id == NN_UNK && source_tokens[i] && i < NN_MAX_SENTENCE_TOKENS; i++)
-        if (g_str_equal(source_tokens[i], token))
+        if (g_str_equal(source_tokens[i], lower ? lower : token))
             id = nn_vocab_size(vocab) + i;
     return id;
 }
@@ -22,6 +26,11 @@ static nn_sentence encode(const nn_translator *translator, nn_side side, const c
         if (ids[i] == NN_UNK)
             ids[i] = side == NN_SOURCE ? source_words + target_id(translator, tokens[i], tokens)
                                        : target_id(translator, tokens[i], source_tokens);
+    if (side == NN_TARGET && translator->placeholders) {
+        nn_tokens target = {tokens, ids, sentence.length};
+        nn_match_placeholders(translator, source_tokens, NULL, &target);
+        sentence.length = target.length;
+    }
     if (kept_tokens)
         *kept_tokens = g_steal_pointer(&tokens);
     return sentence;

@@ -5,7 +5,8 @@
 
 #include "nn/translator/translator.h"
 
-/* Like nn_translator_encode. `source_tokens` are the tokens that nn_encode_source gave. */
+/* Like nn_translator_encode. `source_tokens` are the tokens that nn_encode_source gave. For a
+ * translator with placeholders, the target gets those of its source. */
 nn_sentence nn_encode_source(const nn_translator *translator, const char *text, char ***tokens);
 nn_sentence nn_encode_target(const nn_translator *translator, const char *text,
                              char *const source_tokens[], char ***tokens);

@@ -16,6 +16,11 @@ typedef struct {
 
 nn_dataset *nn_dataset_new(const nn_translator *translator, const nn_corpus *corpus,
                            int max_tokens);
+
+/* The same, but for prose some pairs are varied, by the seed, to look more like what people type:
+ * a source loses its final stop, or a word becomes a placeholder on both sides. */
+nn_dataset *nn_dataset_for_training(const nn_translator *translator, const nn_corpus *corpus);
+
 void nn_dataset_free(nn_dataset *dataset);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(nn_dataset, nn_dataset_free)
 
