@@ -14,15 +14,24 @@ static bool all_heads, force;
 static GPtrArray *heads;
 static int columns;
 
+static json_t *glosses_to_json(const nn_plot_pair *pair)
+{
+    json_t *glosses = json_array();
+    for (const nn_plot_gloss *g = pair->glosses; g < pair->glosses + pair->gloss_count; g++)
+        json_array_append_new(glosses, json_pack("{si si ss}", "first", g->first, "count", g->count,
+                                                 "text", g->text));
+    return glosses;
+}
+
 static json_t *reading_to_json(const nn_reading *reading)
 {
     const nn_plot_pair *pair = &reading->pair;
-    return json_pack("{ss ss so so so sf}", "model", reading->name, "translation",
-                     reading->translation, "source",
+    return json_pack("{ss ss ss? so so so so sf}", "model", reading->name, "translation",
+                     reading->translation, "search", reading->search, "source",
                      cli_json_strings(pair->source, pair->source_count), "target",
                      cli_json_strings(pair->target, pair->target_count), "weights",
                      cli_json_matrix(reading->attention, pair->target_count, pair->source_count),
-                     "log_probability", reading->log_probability);
+                     "glosses", glosses_to_json(pair), "log_probability", reading->log_probability);
 }
 
 static bool wants_page(void)
@@ -78,8 +87,6 @@ static bool run(const cli_call *call, GError **error)
         return false;
     if (all_heads && head >= 0)
         return nn_fail(error, NN_ERROR_USAGE, "give --head or --heads, not both");
-    if (page && !cli_given(call, "beam"))
-        cli_search.beam = 5; /* so that there is a tree to open */
 
     g_autoptr(GPtrArray) chosen = g_ptr_array_new_with_free_func((GDestroyNotify)nn_reading_free);
     heads = chosen;
@@ -117,8 +124,8 @@ const cli_command cli_attend_command = {
     .arguments = "MODEL... SENTENCE --out FILE",
     .summary = "Draw where a model looks as it translates a sentence",
     .details =
-        "Several models stand side by side. The explorer searches with a beam of 5 by default.\n"
-        "A sentence of the built-in corpus gets glosses, and its true links are marked.",
+        "Several models stand side by side. The search is the same as translate's.\n"
+        "The source gets glosses. In a sentence of the built-in corpus, true links are marked.",
     .example = "gradus attend model.safetensors 我想喝茶。 --out attention.png",
     .min_arguments = 2,
     .max_arguments = 33,

@@ -15,7 +15,8 @@ static int n_best = 1, cache_entries = 10000;
 
 typedef struct {
     nn_cache *cache;
-    const char *name;  /* of the input */
+    const char *name; /* of the input */
+    const char *search;
     bool json, ranked; /* --json, --n-best */
     int lines_done, lines_refused;
 } session;
@@ -29,7 +30,7 @@ static void print_translation(const session *s, const char *source,
         for (int i = 0; i < count; i++)
             json_array_append_new(best, json_pack("{ss sf}", "translation", translation->texts[i],
                                                   "score", translation->scores[i]));
-        cli_print_json(json_pack("{ss ss so so}", "source", source, "translation",
+        cli_print_json(json_pack("{ss ss ss so so}", "source", source, "search", s->search, "translation",
                                  translation->texts[0], "n_best", best, "unknown",
                                  cli_json_strings((const char **)translation->unknown,
                                                   g_strv_length(translation->unknown))));
@@ -87,7 +88,7 @@ static bool read_chunk(session *s, nn_line_reader *reader, GPtrArray *lines, GEr
 static bool run(const cli_call *call, GError **error)
 {
     if (!cli_given(call, "beam"))
-        cli_search.beam = n_best;
+        cli_search.beam = MAX(cli_search.beam, n_best);
     if (n_best > cli_search.beam)
         return nn_fail(error, NN_ERROR_USAGE, "--n-best %d needs a --beam at least that wide",
                        n_best);
@@ -97,11 +98,14 @@ static bool run(const cli_call *call, GError **error)
         translator ? nn_line_reader_open(path, call->encoding, error) : NULL;
     if (!reader)
         return false;
+    g_autofree char *search = nn_search_describe(cli_search);
+    if (isatty(STDERR_FILENO) && !call->json)
+        cli_message("search: %s", search);
     if (!path && isatty(STDIN_FILENO))
         cli_message("Type a sentence and press Enter. Ctrl-D ends.");
 
     g_autoptr(nn_cache) cache = nn_cache_new(translator, cache_entries, CACHE_BYTES);
-    session s = {cache, nn_input_name(path), call->json, cli_given(call, "n-best"), 0, 0};
+    session s = {cache, nn_input_name(path), search, call->json, cli_given(call, "n-best"), 0, 0};
     for (bool more = true; more;) {
         g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
         more = read_chunk(&s, reader, lines, error);
@@ -134,7 +138,7 @@ const cli_command cli_translate_command = {
     .summary = "Translate each line of a file, or of standard input",
     .details = "One line comes out for each line that goes in.\n"
                "Tokens that the model does not know are named on standard error.",
-    .example = "echo 我想喝茶。 | gradus translate model.safetensors --beam 5",
+    .example = "echo 我想喝茶。 | gradus translate model.safetensors",
     .min_arguments = 1,
     .max_arguments = 2,
     .takes_json = true,

@@ -29,8 +29,8 @@ bool nn_translator_save(const nn_translator *translator, const char *path, GErro
     put(metadata, "version", json_integer(NN_MODEL_FORMAT_VERSION));
     put(metadata, "settings", nn_settings_to_json(&translator->settings));
     put(metadata, "training",
-        json_pack("{si sf sf sf}", "epoch", translator->epoch, "valid_bleu", translator->valid_bleu,
-                  "valid_chrf", translator->valid_chrf, "valid_exact", translator->valid_exact));
+        json_pack("{si sf sf sf}", "epoch", translator->epoch, "valid_bleu", translator->valid_bleu, "valid_chrf", translator->valid_chrf, "valid_exact", translator->valid_exact));
+    put(metadata, "habits", nn_habits_to_json(translator->habits));
     if (translator->origin)
         put(metadata, "corpus", nn_origin_to_json(translator->origin));
     for (nn_side side = NN_SOURCE; side <= NN_TARGET; side++) {
@@ -119,8 +119,13 @@ static bool read_all(nn_translator *translator, const nn_safetensors *file, GErr
     g_autoptr(json_t) origin = get(file->metadata, "corpus");
     if (origin && !(translator->origin = nn_origin_from_json(origin)))
         return nn_fail(error, NN_ERROR_DATA, "its record of the training corpus is damaged");
-    return nn_settings_from_json(&translator->settings, settings, error) &&
-           nn_architecture_check(&translator->settings, error) &&
+    g_autoptr(json_t) habits = get(file->metadata, "habits");
+    translator->habits = nn_habits_from_json(habits);
+    if (!nn_settings_from_json(&translator->settings, settings, error))
+        return false;
+    /* In version 0.1, latin-words is what set the other presets apart from classic. */
+    translator->settings.prose |= translator->settings.text_rules == 1 && translator->settings.latin_words;
+    return nn_architecture_check(&translator->settings, error) &&
            read_side(translator, file->metadata, NN_SOURCE, error) &&
            read_side(translator, file->metadata, NN_TARGET, error) &&
            check_size(translator, file, error) && nn_translator_complete(translator, true, error) &&

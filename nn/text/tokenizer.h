@@ -18,6 +18,9 @@ struct nn_tokenizer {
  * alphabet is kept as the token U+2581. */
 extern const nn_tokenizer nn_chars_tokenizer;
 
+/* "words": words and punctuation, in their own case. Joining gives the text as it was. */
+extern const nn_tokenizer nn_words_tokenizer;
+
 /* "treebank": the Penn Treebank rules, as in NLTK. For a model, the text is lowercased. */
 extern const nn_tokenizer nn_treebank_tokenizer;
 

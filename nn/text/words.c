@@ -124,4 +124,15 @@ static char *join(const nn_tokenizer *tokenizer G_GNUC_UNUSED, const char *const
     return g_string_free(text, FALSE);
 }
 
-const nn_tokenizer nn_words_tokenizer = {"words", g_strdup, split, join};
+/* Normalizing takes "Hi, 王芳!" for Chinese, and widens its punctuation. Here it narrows again. */
+static char *narrow_punctuation(const char *text)
+{
+    GString *narrow = g_string_new(text);
+    static const char *const PAIRS[][2] = {{"，", ","}, {"。", "."}, {"？", "?"}, {"！", "!"},
+                                           {"：", ":"}, {"；", ";"}, {"（", "("}, {"）", ")"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(PAIRS) && !g_str_is_ascii(narrow->str); i++)
+        g_string_replace(narrow, PAIRS[i][0], PAIRS[i][1], 0);
+    return g_string_free(narrow, FALSE);
+}
+
+const nn_tokenizer nn_words_tokenizer = {"words", narrow_punctuation, split, join};

@@ -37,7 +37,7 @@ nn_trainer *nn_trainer_new(nn_translator *translator, const nn_corpus *train,
     if (!g_str_equal(settings->precision, "f32"))
         settings->precision = ag_has_fast_bf16() ? "bf16" : "f32";
 
-    g_autoptr(nn_dataset) dataset = nn_dataset_new(translator, train, settings->max_tokens);
+    g_autoptr(nn_dataset) dataset = nn_dataset_for_training(translator, train);
     if (dataset->count == 0) {
         nn_fail(error, NN_ERROR_DATA,
                 "%s: no pair to train on: none is within %d tokens (--max-tokens)", train->name,

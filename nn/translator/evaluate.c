@@ -100,8 +100,8 @@ static void score_characters(nn_evaluation *evaluation)
 
 static bool writes_no_capitals(const nn_translator *translator)
 {
-    g_auto(GStrv) capitals = nn_translator_tokenize(translator, NN_TARGET, "The");
-    g_auto(GStrv) small = nn_translator_tokenize(translator, NN_TARGET, "the");
+    g_auto(GStrv) capitals = nn_translator_tokenize(translator, NN_TARGET, "A The");
+    g_auto(GStrv) small = nn_translator_tokenize(translator, NN_TARGET, "A the");
     return g_strv_equal((const char *const *)capitals, (const char *const *)small);
 }
 

@@ -32,6 +32,7 @@ void nn_settings_fit_languages(nn_settings *settings, const nn_corpus *corpus)
     for (nn_side side = NN_SOURCE; side <= NN_TARGET; side++)
         spelled[side] = goes_by_characters(settings, corpus, side) &&
                         (about_letters || !nn_corpus_is_chinese(corpus, side));
+    settings->prose &= !about_letters;
     settings->latin_words &= !spelled[NN_SOURCE] && !spelled[NN_TARGET];
     if (spelled[NN_TARGET]) {
         int needed = length_ratio_needed(corpus, goes_by_characters(settings, corpus, NN_SOURCE));

@@ -45,7 +45,7 @@ static nn_settings classic(void)
 static nn_settings quick(void)
 {
     nn_settings settings = classic();
-    settings.simplify = settings.latin_words = true;
+    settings.simplify = settings.latin_words = settings.prose = true;
     settings.min_count = 2;
     settings.embed = 128;
     settings.hidden = 256;

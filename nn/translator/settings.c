@@ -5,7 +5,7 @@
 #include "nn/layers/recurrent.h"
 
 #define AT(field) offsetof(nn_settings, field)
-#define TOKENIZERS "auto|chars|treebank|bpe|wordpiece|FILE"
+#define TOKENIZERS "auto|chars|words|treebank|bpe|wordpiece|FILE"
 
 const nn_setting nn_settings_table[] = {
     {"source-tokenizer", NN_NAME_OR_FILE, AT(source_tokenizer), 0, 0, TOKENIZERS,
@@ -18,6 +18,8 @@ const nn_setting nn_settings_table[] = {
      "Fold a traditional Chinese source to simplified"},
     {"latin-words", NN_SWITCH, AT(latin_words), 0, 0, NULL,
      "In Chinese, keep a run of Latin letters or digits as one token"},
+    {"prose", NN_SWITCH, AT(prose), 0, 0, NULL,
+     "Keep case, take a sentence at a time, and carry numbers and names through"},
     {"min-count", NN_INTEGER, AT(min_count), 1, 1e9, NULL, "Rarer tokens become <unk>"},
     {"max-tokens", NN_INTEGER, AT(max_tokens), 1, 1024, NULL, "Skip pairs with a longer side"},
     {"length-ratio", NN_INTEGER, AT(length_ratio), 1, NN_MAX_LENGTH_RATIO, NULL,

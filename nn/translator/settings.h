@@ -11,7 +11,7 @@ enum { NN_MAX_LENGTH_RATIO = 16 };
 typedef struct {
     const char *source_tokenizer, *target_tokenizer;
     int subwords, min_count, max_tokens, length_ratio, text_rules;
-    bool simplify, latin_words;
+    bool simplify, latin_words, prose;
 
     const char *architecture, *cell, *attention, *query, *local;
     int embed, hidden, layers, heads, window;

@@ -1,27 +1,10 @@
 #include "nn/translator/translator.h"
 
 #include "nn/text/chinese.h"
-#include "nn/text/normalize.h"
 #include "nn/translator/architecture.h"
 #include "nn/translator/languages.h"
 #include "nn/translator/memory.h"
-
-char **nn_translator_tokenize(const nn_translator *translator, nn_side side, const char *text)
-{
-    const nn_tokenizer *tokenizer = translator->tokenizer[side];
-    bool latin_words = translator->settings.latin_words && tokenizer == &nn_chars_tokenizer;
-    g_autofree char *normal = nn_normalize_for_model(&translator->settings, side, text);
-    g_autofree char *lowercase = side == NN_SOURCE && latin_words ? nn_lowercase(normal) : NULL;
-    g_autofree char *prepared = tokenizer->prepare(lowercase ? lowercase : normal);
-    char **tokens = nn_tokenize(tokenizer, prepared);
-    if (latin_words)
-        nn_join_latin_words(tokens);
-    if (!translator->subwords[side] || !translator->vocab[side])
-        return tokens;
-    char **known = nn_subwords_fit(translator->subwords[side], tokens, translator->vocab[side]);
-    g_strfreev(tokens);
-    return known;
-}
+#include "nn/translator/placeholders.h"
 
 static const char *sentence_of(const nn_corpus *corpus, int index, nn_side side)
 {
@@ -43,21 +26,58 @@ static void tokenize_range(void *job, int begin, int end)
             nn_translator_tokenize(t->translator, t->side, sentence_of(t->corpus, i, t->side));
 }
 
-/* Of a large tokenizer, such as GPT-2's, the model gets only the tokens that the corpus can teach
- * it, and the alphabet to spell the others with. */
-static nn_vocab *build_vocab(const nn_translator *translator, const nn_corpus *corpus, nn_side side)
+/* An array of each sentence's tokens. */
+static GPtrArray *tokenize_side(const nn_translator *translator, const nn_corpus *corpus,
+                                nn_side side)
 {
-    g_autoptr(GPtrArray) sentences = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    GPtrArray *sentences = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     g_ptr_array_set_size(sentences, corpus->count);
     ag_parallel(corpus->count, NN_SENTENCE_COST, tokenize_range,
                 &(tokenizing){translator, corpus, side, (char ***)sentences->pdata});
-    nn_vocab *vocab = nn_vocab_build((char **const *)sentences->pdata, corpus->count,
-                                     translator->settings.min_count);
+    return sentences;
+}
+
+/* Of a large tokenizer, such as GPT-2's, the model gets only the tokens that the corpus can teach
+ * it, and the alphabet to spell the others with. */
+static nn_vocab *build_vocab(const nn_translator *translator, nn_side side, char **const *sentences,
+                             int count)
+{
+    nn_vocab *vocab = nn_vocab_build(sentences, count, translator->settings.min_count);
     if (translator->subwords[side]) {
         g_auto(GStrv) alphabet = nn_subwords_alphabet(translator->subwords[side]);
         nn_vocab_extend(vocab, alphabet);
     }
     return vocab;
+}
+
+static bool reads_and_writes_words(const nn_translator *translator)
+{
+    return nn_vocab_is_of_words(translator->vocab[NN_SOURCE]) &&
+           nn_vocab_is_of_words(translator->vocab[NN_TARGET]);
+}
+
+/* Sets the vocabularies and the habits. */
+static void count_corpus(nn_translator *translator, const nn_corpus *corpus)
+{
+    g_autoptr(GPtrArray) source_array = tokenize_side(translator, corpus, NN_SOURCE);
+    g_autoptr(GPtrArray) target_array = tokenize_side(translator, corpus, NN_TARGET);
+    char ***sources = (char ***)source_array->pdata, ***targets = (char ***)target_array->pdata;
+    nn_habits *habits = &translator->habits;
+    habits->long_sentence = nn_long_sentence(sources, corpus->count);
+    habits->capitals = translator->tokenizer[NN_TARGET] == &nn_words_tokenizer &&
+                       nn_take_capitals_off(targets, corpus->count);
+    translator->vocab[NN_SOURCE] = build_vocab(translator, NN_SOURCE, sources, corpus->count);
+    translator->vocab[NN_TARGET] = build_vocab(translator, NN_TARGET, targets, corpus->count);
+
+    /* Subwords and copying have their own ways with rare words. */
+    if (translator->subwords[NN_SOURCE] || translator->subwords[NN_TARGET] ||
+        !reads_and_writes_words(translator))
+        return;
+    habits->table = nn_word_table_count(sources, targets, corpus->count);
+    for (nn_side side = NN_SOURCE; side <= NN_TARGET; side++)
+        if (translator->settings.prose && !translator->settings.copy)
+            nn_vocab_extend(translator->vocab[side],
+                            (char *[]){NN_NUMBER_TOKEN, NN_WORD_TOKEN, NULL});
 }
 
 static nn_subwords *learn_subwords(const nn_settings *settings, nn_subword_kind kind,
@@ -93,10 +113,13 @@ static bool choose_tokenizer(nn_translator *translator, const nn_corpus *corpus,
                              GError **error)
 {
     const char **name = tokenizer_name(translator, side);
-    if (g_str_equal(*name, "auto"))
+    const bool chosen_here = g_str_equal(*name, "auto");
+    if (chosen_here)
         *name = translator->settings.subwords && !nn_corpus_is_chinese(corpus, side)
                     ? nn_subword_kind_names[NN_BPE]
                     : nn_corpus_tokenizer(corpus, side)->name;
+    if (chosen_here && translator->settings.prose && g_str_equal(*name, nn_treebank_tokenizer.name))
+        *name = nn_words_tokenizer.name;
     if (nn_tokenizer_named(*name, NULL))
         return find_tokenizer(translator, side, error);
 
@@ -111,7 +134,7 @@ static bool choose_tokenizer(nn_translator *translator, const nn_corpus *corpus,
     else
         nn_fail(
             error, NN_ERROR_USAGE,
-            "the tokenizer \"%s\" is no file, nor one of auto, chars, treebank, bpe and wordpiece",
+            "the tokenizer \"%s\" is no file, nor one of auto, chars, words, treebank, bpe and wordpiece",
             *name);
     return translator->subwords[side] && find_tokenizer(translator, side, error);
 }
@@ -124,13 +147,11 @@ nn_translator *nn_translator_new(const nn_corpus *corpus, nn_settings settings, 
     if (settings.simplify && !nn_simplify_load(error))
         return NULL;
     g_autoptr(nn_translator) translator =
-        g_memdup2(&(nn_translator){.settings = settings, .origin = nn_origin_new(corpus)},
-                  sizeof *translator);
-    for (nn_side side = NN_SOURCE; side <= NN_TARGET; side++) {
-        if (!choose_tokenizer(translator, corpus, side, error))
-            return NULL;
-        translator->vocab[side] = build_vocab(translator, corpus, side);
-    }
+        g_memdup2(&(nn_translator){.settings = settings, .origin = nn_origin_new(corpus)}, sizeof *translator);
+    if (!choose_tokenizer(translator, corpus, NN_SOURCE, error) ||
+        !choose_tokenizer(translator, corpus, NN_TARGET, error))
+        return NULL;
+    count_corpus(translator, corpus);
     ag_seed(settings.seed);
     if (!nn_translator_complete(translator, false, error)) {
         g_prefix_error(error, "%s: ", corpus->name);
@@ -149,6 +170,14 @@ bool nn_translator_complete(nn_translator *translator, bool blank, GError **erro
                            "a vocabulary of %d tokens is past the limit of %d: raise --min-count",
                            nn_vocab_size(translator->vocab[side]), NN_MAX_VOCABULARY);
     }
+    translator->prose = translator->settings.prose && reads_and_writes_words(translator);
+    translator->placeholders = translator->prose;
+    for (nn_side side = NN_SOURCE; side <= NN_TARGET; side++) {
+        const nn_vocab *vocab = translator->vocab[side];
+        translator->unspaced[side] = nn_vocab_is_unspaced(vocab);
+        translator->placeholders &= nn_vocab_id(vocab, NN_NUMBER_TOKEN) != NN_UNK &&
+                                    nn_vocab_id(vocab, NN_WORD_TOKEN) != NN_UNK;
+    }
     if (translator->settings.simplify && !nn_simplify_load(error))
         return false;
     if (!blank && !nn_check_model_fits(translator, error))
@@ -166,39 +195,8 @@ void nn_translator_free(nn_translator *translator)
         nn_subwords_free(translator->subwords[side]);
         nn_vocab_free(translator->vocab[side]);
     }
+    json_decref(translator->habits.table);
     nn_model_free(translator->model);
     nn_origin_free(translator->origin);
     g_free(translator);
-}
-
-nn_sentence nn_translator_encode(const nn_translator *translator, nn_side side, const char *text,
-                                 char ***tokens)
-{
-    char **split = nn_translator_tokenize(translator, side, text);
-    int count = g_strv_length(split), *ids = g_new(int, count + 1);
-    for (int i = 0; i < count; i++)
-        ids[i] = nn_vocab_id(translator->vocab[side], split[i]);
-    ids[count] = NN_EOS;
-    if (tokens)
-        *tokens = split;
-    else
-        g_strfreev(split);
-    return (nn_sentence){ids, count + 1};
-}
-
-void nn_sentence_free(nn_sentence sentence)
-{
-    g_free((int *)sentence.ids);
-}
-
-bool nn_sentence_check(nn_sentence sentence, GError **error)
-{
-    int tokens = sentence.length - 1;
-    if (tokens == 0)
-        return nn_fail(error, NN_ERROR_DATA, "the sentence is empty");
-    if (tokens > NN_MAX_SENTENCE_TOKENS)
-        return nn_fail(error, NN_ERROR_DATA,
-                       "the sentence has %d tokens, and the limit is %d: split it", tokens,
-                       NN_MAX_SENTENCE_TOKENS);
-    return true;
 }

@@ -5,6 +5,7 @@
 #include "nn/models/model.h"
 #include "nn/text/corpus.h"
 #include "nn/text/subwords/subwords.h"
+#include "nn/translator/habits.h"
 #include "nn/translator/origin.h"
 #include "nn/translator/settings.h"
 
@@ -19,6 +20,10 @@ typedef struct {
     const nn_tokenizer *tokenizer[2]; /* by nn_side */
     nn_subwords *subwords[2];         /* what that tokenizer belongs to; NULL for words and chars */
     nn_vocab *vocab[2];
+    nn_habits habits;
+    bool prose;        /* the setting is on, and the vocabularies are of words */
+    bool placeholders; /* see placeholders.h */
+    bool unspaced[2];  /* that side's script puts no spaces between words */
     nn_model *model;
     nn_origin *origin; /* what it remembers of its corpus; NULL in a model of version 0.1 */
     int epoch;         /* that these weights are from; 0 if untrained */
@@ -29,16 +34,18 @@ typedef struct {
  * its own settings, "auto" and a tokenizer's file have become the name of a kind of tokenizer. */
 nn_translator *nn_translator_new(const nn_corpus *corpus, nn_settings settings, GError **error);
 
-/* For the model file: gives a translator that has its settings, subwords and vocabularies the rest.
- */
+/* For the model file: gives a translator that has its settings, subwords, vocabularies and habits the rest. */
 bool nn_translator_complete(nn_translator *translator, bool blank, GError **error);
 
 void nn_translator_free(nn_translator *translator);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(nn_translator, nn_translator_free)
 
-/* The tokens that the model sees of `text`, for g_strfreev. With `simplify` a Chinese source is
- * folded. With `latin_words` a source's Latin words are lowercased, as English targets are. */
+/* The tokens that the model sees of `text`, for g_strfreev. A source is folded: to simplified script
+ * with `simplify`, and its words to lower case. */
 char **nn_translator_tokenize(const nn_translator *translator, nn_side side, const char *text);
+
+/* The same tokens of a source, not folded. */
+char **nn_tokens_as_typed(const nn_translator *translator, const char *source);
 
 /* The ids of `text`, and <eos>. Free them with nn_sentence_free. If `tokens` is not NULL it gets
  * the tokens, without <eos>, for g_strfreev. */
