@@ -22,7 +22,7 @@ extern nn_search_settings cli_search;
 #define CLI_SEARCH_OPTIONS                                                                     \
     {"beam",                                                                                   \
      "N",                                                                                      \
-     "The beam's width (default 5; 1 is greedy)",                                            \
+     "The beam's width (default 5; 1 is greedy)",                                              \
      .integer = &cli_search.beam,                                                              \
      .min = 1,                                                                                 \
      .max = NN_MAX_BEAM},                                                                      \

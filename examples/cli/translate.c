@@ -30,8 +30,8 @@ static void print_translation(const session *s, const char *source,
         for (int i = 0; i < count; i++)
             json_array_append_new(best, json_pack("{ss sf}", "translation", translation->texts[i],
                                                   "score", translation->scores[i]));
-        cli_print_json(json_pack("{ss ss ss so so}", "source", source, "search", s->search, "translation",
-                                 translation->texts[0], "n_best", best, "unknown",
+        cli_print_json(json_pack("{ss ss ss so so}", "source", source, "search", s->search,
+                                 "translation", translation->texts[0], "n_best", best, "unknown",
                                  cli_json_strings((const char **)translation->unknown,
                                                   g_strv_length(translation->unknown))));
     } else if (!s->ranked) {

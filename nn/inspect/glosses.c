@@ -45,8 +45,8 @@ static bool add_builtin_glosses(GArray *glosses, const nn_reading *reading,
     if (count == 0 || known[count - 1].first + known[count - 1].count >= reading->source.length)
         return false;
     for (int i = 0; i < count; i++)
-        g_array_append_vals(glosses, &(nn_plot_gloss){known[i].first, known[i].count, known[i].text},
-                            1);
+        g_array_append_vals(glosses,
+                            &(nn_plot_gloss){known[i].first, known[i].count, known[i].text}, 1);
     return true;
 }
 

@@ -37,8 +37,9 @@ static void add_tokens(draft *d, nn_side side, int part, nn_sentence sentence, c
         int id = sentence.ids[i];
         const char *label =
             tokens && tokens[i] ? keep(d->reading, g_strdup(tokens[i])) : target_token(d, part, id);
-        bool unknown = nn_is_unknown(d->translator, side, id) ||
-                       (side == NN_SOURCE && g_strv_contains((const char **)d->reading->unknown, label));
+        bool unknown =
+            nn_is_unknown(d->translator, side, id) ||
+            (side == NN_SOURCE && g_strv_contains((const char **)d->reading->unknown, label));
         g_array_append_val(d->labels[side], label);
         g_array_append_val(d->unknown[side], unknown);
     }
@@ -160,7 +161,8 @@ nn_prediction nn_reading_predict(const nn_reading *reading, const nn_model *mode
 
 /* The likeliest tokens, best first. The one that was written takes the last place if it has none.
  */
-static void list_alternatives(const draft *d, int part, int time, ag_real *log_probabilities, int words)
+static void list_alternatives(const draft *d, int part, int time, ag_real *log_probabilities,
+                              int words)
 {
     const nn_reading *reading = d->reading;
     nn_explorer_alternative *list = reading->alternatives + time * NN_ALTERNATIVES;
@@ -190,8 +192,9 @@ static float *follow_target(const draft *d, int part)
         reading->attention =
             NEW(reading, float, (size_t)reading->target.length * reading->source.length);
     for (int i = 0; attention && i < steps * positions; i++)
-        attention[i] = nn_reading_row(reading, reading->attention, part, i / positions)[i % positions] =
-            ag_value(prediction.attention, i);
+        attention[i] =
+            nn_reading_row(reading, reading->attention, part, i / positions)[i % positions] =
+                ag_value(prediction.attention, i);
 
     ag_tensor *log_probabilities = ag_log_softmax(prediction.logits, 1); /* [target, words] */
     const int words = ag_size(log_probabilities, 1);

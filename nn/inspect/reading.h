@@ -24,7 +24,7 @@ typedef struct {
     nn_reading_part *parts;     /* [part_count] */
     int part_count;
     nn_plot_pair pair; /* all tokens, with glosses; for the built-in corpus also true links */
-    char **unknown;       /* the tokens that the model does not know, then NULL */
+    char **unknown;    /* the tokens that the model does not know, then NULL */
     double log_probability;
     float *attention;                      /* [target, source]; NULL for a model without */
     float *saliency;                       /* [target, source]; NULL until it is added */

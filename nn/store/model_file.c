@@ -29,7 +29,8 @@ bool nn_translator_save(const nn_translator *translator, const char *path, GErro
     put(metadata, "version", json_integer(NN_MODEL_FORMAT_VERSION));
     put(metadata, "settings", nn_settings_to_json(&translator->settings));
     put(metadata, "training",
-        json_pack("{si sf sf sf}", "epoch", translator->epoch, "valid_bleu", translator->valid_bleu, "valid_chrf", translator->valid_chrf, "valid_exact", translator->valid_exact));
+        json_pack("{si sf sf sf}", "epoch", translator->epoch, "valid_bleu", translator->valid_bleu,
+                  "valid_chrf", translator->valid_chrf, "valid_exact", translator->valid_exact));
     put(metadata, "habits", nn_habits_to_json(translator->habits));
     if (translator->origin)
         put(metadata, "corpus", nn_origin_to_json(translator->origin));
@@ -124,7 +125,8 @@ static bool read_all(nn_translator *translator, const nn_safetensors *file, GErr
     if (!nn_settings_from_json(&translator->settings, settings, error))
         return false;
     /* In version 0.1, latin-words is what set the other presets apart from classic. */
-    translator->settings.prose |= translator->settings.text_rules == 1 && translator->settings.latin_words;
+    translator->settings.prose |=
+        translator->settings.text_rules == 1 && translator->settings.latin_words;
     return nn_architecture_check(&translator->settings, error) &&
            read_side(translator, file->metadata, NN_SOURCE, error) &&
            read_side(translator, file->metadata, NN_TARGET, error) &&

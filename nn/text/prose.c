@@ -3,29 +3,35 @@
 #include <string.h>
 
 /* Thai, Lao, Burmese and Khmer; then Chinese, Japanese and Korean. For use within [ ]. */
-#define UNSPACED "ก-໿က-႟ក-៿々-〇ぁ-ヿ㐀-鿿가-힣\uF900-\uFAFFｦ-ﾟ\U00020000-\U0003FFFF"
+#define UNSPACED \
+    "ก-໿က-႟ក-៿々-〇ぁ-ヿ㐀-鿿가-힣\uF900-\uFAFFｦ-ﾟ\U00020000-\U0003FFFF"
 #define CLOSING "[\"'”’»」』)）]"
 #define BREAK "(?:\\s|[" UNSPACED "])"
 
 /* In these two, only the group is a place to cut. What comes before it is stepped over. */
-#define SENTENCE_END                                                                             \
-    "(?<![\\w'’])(?:(?!I\\. )(?:[A-Za-zА-Я]\\.)+"               /* J. Smith, p.m. */             \
-    "|[B-DF-HJ-NP-TV-XZb-df-hj-np-tv-xz][b-df-hj-np-tv-xz]+\\." /* no vowel: Mr., vs., bzw. */   \
-    "|(?:Prof|ca|etc|usw)\\."                                                                    \
-    "|(?<!I )(?:[AaIi]m|[Vv]om|[Zz]um|[Dd]e[mnrs]|[Dd]ie) \\d\\d?\\.)" /* am 3. Mai */           \
-    "|[.!?]" CLOSING " [a-z]"                                          /* "Why?" he asked. */    \
+#define SENTENCE_END                                                                           \
+    "(?<![\\w'’])(?:(?!I\\. )(?:[A-Za-zА-Я]\\.)+"               /* J. Smith, p.m. */           \
+    "|[B-DF-HJ-NP-TV-XZb-df-hj-np-tv-xz][b-df-hj-np-tv-xz]+\\." /* no vowel: Mr., vs., bzw. */ \
+    "|(?:Prof|ca|etc|usw)\\."                                                                  \
+    "|(?<!I )(?:[AaIi]m|[Vv]om|[Zz]um|[Dd]e[mnrs]|[Dd]ie) \\d\\d?\\.)" /* am 3. Mai */         \
+    "|[.!?]" CLOSING " [a-z]"                                          /* "Why?" he asked. */  \
     "|((?:[。！？｡．।؟](?<!\\d．)|[.!?](?=" CLOSING "*" BREAK "))[。！？.!?]*" CLOSING "*)"
 #define CLAUSE_END "\\d[，：]\\d|([，；：]|[,;:](?=" BREAK "))"
 
 #define ALPHANUMERIC "[^\\W_" UNSPACED "]"
-#define LITERAL_WORD                                                                          \
-    "(?:[$£€¥#@]|(?<!\\w)-(?=\\d))?" ALPHANUMERIC "(?:" ALPHANUMERIC "|[\u0300-\u036F]"       \
+#define LITERAL_WORD                                                                    \
+    "(?:[$£€¥#@]|(?<!\\w)-(?=\\d))?" ALPHANUMERIC "(?:" ALPHANUMERIC "|[\u0300-\u036F]" \
     "|[-+*&@#$%./:_?=~'’]{1,3}(?=" ALPHANUMERIC ")|(?<=\\d)[,．：](?=\\d))*(?:[%％#/]|\\+\\+?)?"
 
-enum { SENTENCE, CLAUSE, LITERAL, MONTH, UNSPACED_LETTER, PATTERNS };
+#define QUESTION                                                                                              \
+    "[吗嗎呢]$|[什甚怎][么麼]|[谁誰哪]|多[少久]|[几幾][点點岁歲个個]|(.)[不没沒]\\1" \
+    "|^\\s*(?i:wh(?:o|at|en|ere|y|ich)|how|is|are|d(?:o|oes|id) (?:you|s?he|they)|can|will)\\b"
+
+enum { SENTENCE, CLAUSE, ASKS, LITERAL, MONTH, UNSPACED_LETTER, PATTERNS };
 const nn_pattern nn_prose_patterns[] = {
     [SENTENCE] = {"sentence_end", SENTENCE_END},
     [CLAUSE] = {"clause_end", CLAUSE_END},
+    [ASKS] = {"question", QUESTION},
     [LITERAL] = {"literal", NN_LITERAL_MARK "|" LITERAL_WORD "(?: " LITERAL_WORD "){0,7}"},
     [MONTH] = {"month", "(?<![0-9.])(?:1[0-2]|0?[1-9]) ?(?=月)"},
     [UNSPACED_LETTER] = {"unspaced", "^[" UNSPACED "]"},
@@ -79,6 +85,11 @@ char **nn_split_sentences(const char *line)
 char **nn_split_clauses(const char *sentence)
 {
     return split_after(CLAUSE, sentence);
+}
+
+bool nn_looks_like_question(const char *sentence)
+{
+    return g_regex_match(pattern(ASKS), sentence, 0, NULL);
 }
 
 static gboolean take_literal(const GMatchInfo *match, GString *text, gpointer literals)

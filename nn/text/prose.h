@@ -12,6 +12,9 @@ char **nn_split_sentences(const char *line);
 /* The clauses of a sentence, each with the comma, colon or semicolon that ends it. */
 char **nn_split_clauses(const char *sentence);
 
+/* Whether a Chinese or English sentence without its stop has the words of a question. */
+bool nn_looks_like_question(const char *sentence);
+
 /* In text without spaces, a literal is a run of digits or of another script: 37, 3:30, AT&T,
  * New York, an address. Returns the text with NN_LITERAL_MARK for each, and lists them. */
 #define NN_LITERAL_MARK "\uFFFC"

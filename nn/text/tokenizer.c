@@ -10,7 +10,8 @@ const nn_tokenizer *nn_tokenizer_named(const char *name, GError **error)
         return &nn_words_tokenizer;
     if (g_str_equal(name, nn_treebank_tokenizer.name))
         return &nn_treebank_tokenizer;
-    nn_fail(error, NN_ERROR_USAGE, "unknown tokenizer \"%s\"; choose chars, words or treebank", name);
+    nn_fail(error, NN_ERROR_USAGE, "unknown tokenizer \"%s\"; choose chars, words or treebank",
+            name);
     return NULL;
 }
 

@@ -207,9 +207,8 @@ static void add_grids(counting *c, char **const *sources, char **const *targets,
         cells += MIN(g_strv_length(sources[i]), LONGEST_SENTENCE) *
                  MIN(g_strv_length(targets[i]), LONGEST_SENTENCE);
     for (int i = 0; i < pairs; i += 1 + cells / MOST_CELLS) {
-        grid g = {{sources[i], targets[i]},
-                  {g_strv_length(sources[i]), g_strv_length(targets[i])},
-                  NULL};
+        grid g = {
+            {sources[i], targets[i]}, {g_strv_length(sources[i]), g_strv_length(targets[i])}, NULL};
         if (MAX(g.length[0], g.length[1]) <= LONGEST_SENTENCE)
             add_grid(c, g);
     }

@@ -27,7 +27,7 @@ static bool is_quote(const char *at)
 /* The length of the l' of l'homme, or the qu' of qu'il; otherwise 0. */
 static size_t elision(const char *word, const char *end)
 {
-    size_t letters = g_ascii_strncasecmp(word, "qu", 2) == 0 ? 2
+    size_t letters = g_ascii_strncasecmp(word, "qu", 2) == 0      ? 2
                      : strchr("cdjlmnst", g_ascii_tolower(*word)) ? 1
                                                                   : 0;
     return letters && word + letters < end && word[letters] == '\'' ? letters + 1 : 0;
@@ -57,8 +57,8 @@ static void add_marks(GPtrArray *tokens, const char *at, const char *end, bool o
     for (const char *next; at < end; at = next) {
         next = *at == '.' ? at + strspn(at, ".") : g_utf8_next_char(at);
         if (is_quote(at))
-            g_ptr_array_add(tokens, g_strdup(*at == '"' ? (opening ? "“" : "”")
-                                                        : (opening ? "‘" : "’")));
+            g_ptr_array_add(tokens,
+                            g_strdup(*at == '"' ? (opening ? "“" : "”") : (opening ? "‘" : "’")));
         else
             add(tokens, at, next);
     }

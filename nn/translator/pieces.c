@@ -23,7 +23,8 @@ static const char *missing_stop(const nn_translator *translator, const char *tex
     if (!translator->prose || translator->settings.text_rules > 1)
         return "";
     g_autofree char *trimmed = g_strchomp(g_strdup(text));
-    const char *stop = translator->unspaced[NN_SOURCE] ? "。" : ".";
+    static const char *const STOPS[2][2] = {{".", "?"}, {"。", "？"}};
+    const char *stop = STOPS[translator->unspaced[NN_SOURCE]][nn_looks_like_question(trimmed)];
     return *trimmed && nn_is_word(g_utf8_prev_char(trimmed + strlen(trimmed))) &&
                    nn_vocab_id(translator->vocab[NN_SOURCE], stop) != NN_UNK
                ? stop

@@ -13,8 +13,9 @@ typedef struct {
     bool opens, closes;   /* whether its sentence begins with it, and ends with it */
 } nn_piece;
 
-/* An array of nn_piece, for g_array_unref. Unless `cut` is true and the translator is for prose, the
- * whole line is one piece. An empty line has none, and so has one that is refused with an error. */
+/* An array of nn_piece, for g_array_unref. Unless `cut` is true and the translator is for prose,
+ * the whole line is one piece. An empty line has none, and so has one that is refused with an
+ * error. */
 GArray *nn_pieces_new(const nn_translator *translator, const char *line, bool cut, GError **error);
 
 /* The tokens that the model never saw, each once, for g_strfreev. Numbers and the like, which have

@@ -18,8 +18,8 @@ static int placeholder(const nn_translator *translator, nn_side side, bool numbe
 
 bool nn_is_placeholder(const nn_translator *translator, nn_side side, int id)
 {
-    return translator->placeholders &&
-           (id == placeholder(translator, side, true) || id == placeholder(translator, side, false));
+    return translator->placeholders && (id == placeholder(translator, side, true) ||
+                                        id == placeholder(translator, side, false));
 }
 
 bool nn_is_literal(const nn_translator *translator, const char *token)
@@ -83,21 +83,21 @@ static void replace(const nn_translator *translator, nn_side side, nn_tokens *se
 static span counterpart(const nn_translator *translator, char *const source[], int at,
                         const nn_tokens *target)
 {
-    g_autofree char *text = nn_detokenize(translator->tokenizer[NN_SOURCE],
-                                          (const char *[]){source[at], NULL});
+    g_autofree char *text =
+        nn_detokenize(translator->tokenizer[NN_SOURCE], (const char *[]){source[at], NULL});
     g_auto(GStrv) words = nn_translator_tokenize(translator, NN_TARGET, text);
     span found = find(translator, target, words);
     for (int first = at; !found.count && first > at - NN_LONGEST_PHRASE && first >= 0; first--) {
         int count;
-        const char *phrase =
-            nn_word_table_match(translator->habits.table, source + first, &count);
+        const char *phrase = nn_word_table_match(translator->habits.table, source + first, &count);
         if (first + count > at)
             found = find_phrase(translator, target, phrase);
     }
     return found;
 }
 
-void nn_match_placeholders(const nn_translator *translator, char *const source[], int source_ids[], nn_tokens *target)
+void nn_match_placeholders(const nn_translator *translator, char *const source[], int source_ids[],
+                           nn_tokens *target)
 {
     for (int i = 0; source[i] && i < NN_MAX_SENTENCE_TOKENS; i++) {
         const char *token = source[i];
@@ -145,9 +145,10 @@ void nn_swap_words(const nn_translator *translator, GHashTable *numerals, ag_ran
         bool number = phrase && g_hash_table_contains(numerals, phrase);
         if (!phrase || ag_random_uniform(random) >= (number ? NUMERALS_SWAPPED : WORDS_SWAPPED))
             continue;
-        bool allowed = number || (translator->unspaced[NN_SOURCE]
-                                      ? can_be_swapped(translator, NN_TARGET, phrase)
-                                      : can_be_swapped(translator, NN_SOURCE, source->tokens[s.first]));
+        bool allowed =
+            number || (translator->unspaced[NN_SOURCE]
+                           ? can_be_swapped(translator, NN_TARGET, phrase)
+                           : can_be_swapped(translator, NN_SOURCE, source->tokens[s.first]));
         span t = allowed ? find_phrase(translator, target, phrase) : (span){0};
         if (t.count) {
             replace(translator, NN_TARGET, target, t, placeholder(translator, NN_TARGET, number));

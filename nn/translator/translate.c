@@ -247,7 +247,8 @@ void nn_translation_clear(nn_translation *translation)
 char *nn_translate(const nn_translator *translator, const char *source, int beam, GError **error)
 {
     nn_translation translation;
-    nn_translate_all(translator, 1, &source, nn_search_with_beam(beam ? beam : NN_DEFAULT_BEAM), &translation);
+    nn_translate_all(translator, 1, &source, nn_search_with_beam(beam ? beam : NN_DEFAULT_BEAM),
+                     &translation);
     char *text = translation.error ? NULL : g_strdup(translation.texts[0]);
     if (translation.error)
         g_propagate_error(error, g_steal_pointer(&translation.error));

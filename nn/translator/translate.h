@@ -22,8 +22,9 @@ typedef struct {
     GError *error;  /* why the source was refused, or NULL */
 } nn_translation;
 
-/* Translates many lines, in batches, and fills translations[count]. A line of prose may hold several
- * sentences. Its score is then their sum, and each runner-up differs from the best in one. */
+/* Translates many lines, in batches, and fills translations[count]. A line of prose may hold
+ * several sentences. Its score is then their sum, and each runner-up differs from the best in one.
+ */
 void nn_translate_all(const nn_translator *translator, int count, const char *const sources[],
                       nn_search_settings settings, nn_translation translations[]);
 void nn_translation_clear(nn_translation *translation);

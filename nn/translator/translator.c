@@ -132,10 +132,10 @@ static bool choose_tokenizer(nn_translator *translator, const nn_corpus *corpus,
     else if (g_file_test(*name, G_FILE_TEST_EXISTS))
         translator->subwords[side] = nn_subwords_read(*name, error);
     else
-        nn_fail(
-            error, NN_ERROR_USAGE,
-            "the tokenizer \"%s\" is no file, nor one of auto, chars, words, treebank, bpe and wordpiece",
-            *name);
+        nn_fail(error, NN_ERROR_USAGE,
+                "the tokenizer \"%s\" is no file, nor one of auto, chars, words, treebank, bpe and "
+                "wordpiece",
+                *name);
     return translator->subwords[side] && find_tokenizer(translator, side, error);
 }
 
@@ -147,7 +147,8 @@ nn_translator *nn_translator_new(const nn_corpus *corpus, nn_settings settings, 
     if (settings.simplify && !nn_simplify_load(error))
         return NULL;
     g_autoptr(nn_translator) translator =
-        g_memdup2(&(nn_translator){.settings = settings, .origin = nn_origin_new(corpus)}, sizeof *translator);
+        g_memdup2(&(nn_translator){.settings = settings, .origin = nn_origin_new(corpus)},
+                  sizeof *translator);
     if (!choose_tokenizer(translator, corpus, NN_SOURCE, error) ||
         !choose_tokenizer(translator, corpus, NN_TARGET, error))
         return NULL;

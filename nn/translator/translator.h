@@ -34,14 +34,15 @@ typedef struct {
  * its own settings, "auto" and a tokenizer's file have become the name of a kind of tokenizer. */
 nn_translator *nn_translator_new(const nn_corpus *corpus, nn_settings settings, GError **error);
 
-/* For the model file: gives a translator that has its settings, subwords, vocabularies and habits the rest. */
+/* For the model file: gives a translator that has its settings, subwords, vocabularies and habits
+ * the rest. */
 bool nn_translator_complete(nn_translator *translator, bool blank, GError **error);
 
 void nn_translator_free(nn_translator *translator);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(nn_translator, nn_translator_free)
 
-/* The tokens that the model sees of `text`, for g_strfreev. A source is folded: to simplified script
- * with `simplify`, and its words to lower case. */
+/* The tokens that the model sees of `text`, for g_strfreev. A source is folded: to simplified
+ * script with `simplify`, and its words to lower case. */
 char **nn_translator_tokenize(const nn_translator *translator, nn_side side, const char *text);
 
 /* The same tokens of a source, not folded. */

@@ -124,7 +124,8 @@ static char *rare_word(const draft *d, int position, int *first, int *count)
     for (*count = literal ? 0 : NN_LONGEST_PHRASE; *count > 0; --*count) {
         for (*first = MAX(position + 1 - *count, 0);
              *first <= position && *first + *count <= d->positions; ++*first) {
-            const char *phrase = nn_word_table_get(translator->habits.table, tokens + *first, *count);
+            const char *phrase =
+                nn_word_table_get(translator->habits.table, tokens + *first, *count);
             if (phrase && g_ascii_strcasecmp(phrase, tokens[position]) != 0 &&
                 (is_carried(translator, d->source, position) ||
                  nn_vocab_id(translator->vocab[NN_TARGET], phrase) == NN_UNK)) {
