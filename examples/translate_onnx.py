@@ -1,87 +1,104 @@
-"""Translates standard input with an exported model: translate_onnx.py FOLDER [--tokens]"""
+"""Translates standard input with an exported model: translate_onnx.py FOLDER [--tokens]
 
-import json
-import re
+This file runs the model. onnx_text.py, beside it, turns text into ids and back.
+"""
+
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
+from onnx_text import EOS, SOS, Refusal, Text
 from onnxruntime import InferenceSession  # type: ignore[import-untyped]
 
-SOS, EOS, UNK = 1, 2, 3
-LATIN_WORD = r"(?:[a-zA-Zà-öø-ÿ]|\d(?:[.,:](?=\d))?)+"
+BEAM = 5
+Feed = dict[str, NDArray[np.generic]]
 
 
-def search(
-    encoder: InferenceSession, decoder: InferenceSession, sources: list[list[int]]
-) -> list[list[int]]:
-    """Greedy search, for a batch of sentences. A finished one leaves the batch."""
-    lengths = np.array([len(ids) for ids in sources])
-    padded = np.array([ids + [0] * (lengths.max() - len(ids)) for ids in sources])
-    start = encoder.run(None, {"source": padded, "lengths": lengths})
-    feed = {output.name: value for output, value in zip(encoder.get_outputs(), start, strict=True)}
-    states = [name for name in feed if name.startswith("state")]
-    wanted = ["logits"] + ["next_" + name for name in states]
-    targets: list[list[int]] = [[] for _ in sources]
-    live, feed["previous"] = list(range(len(sources))), np.full(len(sources), SOS)
-    while live:
-        logits, *next_states = decoder.run(wanted, feed)
-        best = logits[:, EOS:].argmax(1) + EOS  # never <pad> or <sos>
-        feed.update(zip(states, next_states, strict=True), previous=best)
-        going = []
-        for row, token in enumerate(best.tolist()):
-            target = targets[live[row]]
-            target.append(token)
-            if token != EOS and len(target) < 2 * len(sources[live[row]]) + 10:
-                going.append(row)
-        if len(going) < len(live):
-            live, feed = [live[row] for row in going], {k: v[going] for k, v in feed.items()}
-    return targets
+@dataclass
+class Model:
+    encoder: InferenceSession
+    decoder: InferenceSession
+    length_ratio: int = 2
 
+    def start(self, source: list[int]) -> Feed:
+        values = self.encoder.run(None, {"source": [source], "lengths": [len(source)]})
+        names = [output.name for output in self.encoder.get_outputs()]
+        return dict(zip(names, values, strict=True))
 
-class Text:
-    def __init__(self, folder: Path):
-        about = json.loads((folder / "translator.json").read_text("utf-8"))
-        self.settings, self.folding = about["settings"], about.get("source_folding")
-        self.words = about["target_vocabulary"]
-        self.source_ids, self.target_ids = (
-            {token: i for i, token in enumerate(about[side]) if i > UNK}
-            for side in ("source_vocabulary", "target_vocabulary")
+    def step(self, feed: Feed, previous: list[int]) -> dict[str, NDArray[np.float32]]:
+        """Returns the decoder's outputs, and advances the states in `feed`."""
+        values = self.decoder.run(None, feed | {"previous": np.array(previous)})
+        names = [output.name for output in self.decoder.get_outputs()]
+        outputs = dict(zip(names, values, strict=True))
+        feed.update({name: outputs["next_" + name] for name in feed if name.startswith("state")})
+        return outputs
+
+    def search(self, source: list[int], beam: int) -> list[int]:
+        """Beam search. A translation that ends is set aside, and the beam narrows by one."""
+        feed, longest = self.start(source), self.length_ratio * len(source) + 10
+        live: list[tuple[float, list[int]]] = [(0, [])]
+        ended: list[tuple[float, list[int]]] = []
+        while live:
+            logits = self.step(feed, [ids[-1] if ids else SOS for _, ids in live])["logits"]
+            shifted = logits - logits.max(1, keepdims=True)
+            scores = (shifted - np.log(np.exp(shifted).sum(1, keepdims=True))).astype(float)
+            scores += [[so_far] for so_far, _ in live]
+            scores[:, :EOS] = -np.inf  # never <pad> or <sos>
+            width = min(beam - len(ended), scores[:, EOS:].size)
+            parents, rows, live = live, [], []
+            for choice in np.argpartition(-scores, width - 1, axis=None)[:width]:
+                row, token = divmod(int(choice), scores.shape[1])
+                ids = [*parents[row][1], token]
+                if token == EOS or len(ids) == longest:
+                    ended.append((scores[row, token] / len(ids), ids))
+                else:
+                    live.append((scores[row, token], ids))
+                    rows.append(row)
+            feed = {name: value[rows] for name, value in feed.items()}
+        return max(ended)[1]
+
+    def attention(self, source: list[int], target: list[int]) -> list[list[float]] | None:
+        """[target, source], or None for a model without."""
+        feed = self.start(source)
+        steps = [self.step(feed, [previous]) for previous in [SOS, *target[:-1]]]
+        return (
+            [step["attention"][0].tolist() for step in steps] if "attention" in steps[0] else None
         )
 
-    def split(self, line: str) -> list[str]:
-        if self.folding is None:
-            sys.exit("the source is not characters: split it with `gradus tokenize`, add --tokens")
-        pattern = LATIN_WORD + r"|\S" if self.settings["latin-words"] else r"\S"
-        tokens = re.findall(pattern, line)
-        return [
-            token.lower() if len(token) > 1 else self.folding.get(token, token) for token in tokens
-        ]
 
-    def encode(self, tokens: list[str]) -> list[int]:
-        def unknown(token: str) -> int:  # a model that copies is told what copying would write
-            written = self.target_ids.get(token, len(self.words) + tokens.index(token))
-            return len(self.source_ids) + UNK + 1 + written if self.settings["copy"] else UNK
+def translate(model: Model, text: Text, line: str, is_tokens: bool) -> str:
+    translation = ""
+    for piece in text.given_tokens(line) if is_tokens else text.pieces(line):
+        target = text.cut_circles(piece, model.search(piece.ids, BEAM))
+        attention = model.attention(piece.ids, target) if text.has_gaps(piece, target) else None
+        translation = text.append(translation, text.write(piece, target, attention))
+    return translation
 
-        return [self.source_ids.get(token) or unknown(token) for token in tokens] + [EOS]
 
-    def decode(self, ids: list[int], source_tokens: list[str]) -> str:
-        words = [*self.words, *source_tokens, "<unk>"]
-        tokens = [words[i] for i in ids if i != EOS]
-        if self.settings["target-tokenizer"] == "treebank":
-            return re.sub(r" (?=[.,?!;:%]|n't|'\w)", "", " ".join(tokens))
-        if self.settings["target-tokenizer"] == "wordpiece":
-            return re.sub(r" ##| (?=[.,?!;:%'])|(?<=') ", "", " ".join(tokens))
-        spelled = "".join(tokens).replace("▁", " ").encode()  # BPE spells an odd byte as ‹E6›
-        text = re.sub("‹(..)›".encode(), lambda byte: bytes.fromhex(byte[1].decode()), spelled)
-        return text.decode(errors="replace").strip()
+def main() -> int:
+    if len(sys.argv) < 2 or sys.argv[2:] not in ([], ["--tokens"]):
+        sys.exit(__doc__)
+    folder, is_tokens, status = Path(sys.argv[1]), len(sys.argv) == 3, 0
+    text = Text(folder)
+    if not is_tokens and text.tokenizer[0] not in ("chars", "words"):
+        sys.exit(
+            f"the source is {text.tokenizer[0]}: split it with `gradus tokenize`, add --tokens"
+        )
+    encoder, decoder = (InferenceSession(folder / f"{n}.onnx") for n in ("encoder", "decoder"))
+    model = Model(encoder, decoder, text.settings["length-ratio"])
+    for number, line in enumerate(sys.stdin.buffer, 1):
+        translation = ""
+        try:
+            translation = translate(model, text, line.decode("utf-8-sig").rstrip("\r\n"), is_tokens)
+        except (Refusal, UnicodeDecodeError) as refusal:
+            print(f"line {number}: {refusal}", file=sys.stderr)
+            status = 1
+        sys.stdout.buffer.write(f"{translation}\n".encode())
+        sys.stdout.flush()
+    return status
 
 
 if __name__ == "__main__":
-    folder = Path(sys.argv[1])
-    text = Text(folder)
-    encoder, decoder = (InferenceSession(folder / f"{n}.onnx") for n in ("encoder", "decoder"))
-    for line in sys.stdin:
-        tokens = line.split() if "--tokens" in sys.argv else text.split(line)
-        ids = search(encoder, decoder, [text.encode(tokens)])[0] if tokens else []
-        print(text.decode(ids, tokens))
+    sys.exit(main())

@@ -74,9 +74,9 @@ static void print_report(const json_t *report)
 {
     size_t index;
     json_t *row;
-    printf("BLEU %.2f (lowercase, tokenize %s, beam %d, %.0f sentences)\n", number(report, "bleu"),
-           json_string_value(json_object_get(report, "tokenize")), cli_search.beam,
-           number(report, "sentences"));
+    printf("BLEU %.2f (lowercase, tokenize %s, %s, %.0f sentences)\n", number(report, "bleu"),
+           json_string_value(json_object_get(report, "tokenize")),
+           json_string_value(json_object_get(report, "search")), number(report, "sentences"));
     const char *cased =
         json_is_true(json_object_get(report, "chrf_lowercase")) ? " (lowercase)" : "";
     printf("chrF %.2f%s\nexact matches %.1f%%%s\n", number(report, "chrf"), cased,
@@ -138,6 +138,8 @@ static bool run(const cli_call *call, GError **error)
         report, json_pack("{sf sf sb si so}", "chrf", evaluation->chrf, "exact", evaluation->exact,
                           "chrf_lowercase", evaluation->caseless, "pairs", corpus->count,
                           "seen_in_training", seen < 0 ? json_null() : json_integer(seen)));
+    g_autofree char *search = nn_search_describe(cli_search);
+    json_object_set_new(report, "search", json_string(search));
     nn_alignment_counts attention = {0}, diagonal = {0};
     if (nn_is_builtin_name(call->arguments[1]) &&
         nn_count_alignments(translator, corpus, &attention, &diagonal))
@@ -173,7 +175,7 @@ const cli_command cli_evaluate_command = {
         "The corpus is read as the model's training corpus was; --reverse swaps the result.\n"
         "Pairs that share a source count as one sentence with several references.\n"
         "builtin means its test part, and also scores attention against the true alignments.",
-    .example = "gradus evaluate model.safetensors builtin --beam 5 --worst 3",
+    .example = "gradus evaluate model.safetensors builtin --worst 3",
     .min_arguments = 2,
     .max_arguments = 3,
     .takes_json = true,

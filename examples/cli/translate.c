@@ -99,7 +99,7 @@ static bool run(const cli_call *call, GError **error)
     if (!reader)
         return false;
     g_autofree char *search = nn_search_describe(cli_search);
-    if (isatty(STDERR_FILENO) && !call->json)
+    if (!call->json)
         cli_message("search: %s", search);
     if (!path && isatty(STDIN_FILENO))
         cli_message("Type a sentence and press Enter. Ctrl-D ends.");

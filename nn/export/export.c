@@ -7,6 +7,7 @@
 #include "nn/base/folder.h"
 #include "nn/store/safetensors.h"
 #include "nn/text/normalize.h"
+#include "nn/text/prose.h"
 
 /* What the source's normalizing makes of each character that it changes: 們 is 们, and ? is ？.
  * That depends on the language, so the character is tried after one of the vocabulary's own. */
@@ -40,6 +41,18 @@ static json_t *vocabulary(const nn_vocab *vocab)
     return tokens;
 }
 
+/* What cutting a line in pieces and filling in its translation depend on. */
+static json_t *prose_rules(const nn_translator *translator)
+{
+    json_t *patterns = json_object();
+    for (const nn_pattern *pattern = nn_prose_patterns; pattern->name; pattern++)
+        json_object_set_new(patterns, pattern->name, json_string(pattern->expression));
+    return json_pack("{sb sb s[bb] so so}", "prose", translator->prose, "placeholders",
+                     translator->placeholders, "unspaced", translator->unspaced[NN_SOURCE],
+                     translator->unspaced[NN_TARGET], "patterns", patterns, "habits",
+                     nn_habits_to_json(translator->habits));
+}
+
 static bool write_subwords(const nn_subwords *subwords, const char *folder, const char *name,
                            GError **error)
 {
@@ -63,6 +76,7 @@ static bool write_all(const void *data, const char *folder, GError **error)
     g_autoptr(json_t) about =
         json_pack("{so so so}", "settings", nn_settings_to_json(&translator->settings),
                   "source_vocabulary", vocabulary(source), "target_vocabulary", vocabulary(target));
+    json_object_update_new(about, prose_rules(translator));
     if (translator->tokenizer[NN_SOURCE] == &nn_chars_tokenizer)
         json_object_set_new(about, "source_folding", folding_table(translator));
     g_autofree char *path = g_build_filename(folder, "translator.json", NULL);

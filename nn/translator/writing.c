@@ -243,7 +243,8 @@ char *nn_write(const nn_translator *translator, const nn_piece *source, nn_sente
     for (int step = 0; step < steps; step++) {
         int id = target.ids[step];
         const char *token = nn_target_token(translator, id, typed ? typed : source->tokens);
-        words[step] = (word){g_strdup(token), step, nn_is_unknown(translator, NN_TARGET, id)};
+        words[step] = (word){g_strdup(token), step,
+                             copies && id >= nn_vocab_size(translator->vocab[NN_TARGET])};
     }
     if (has_gaps)
         fill_gaps(&d, words, missed);

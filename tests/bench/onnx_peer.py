@@ -11,19 +11,67 @@ import argparse
 import json
 import logging
 import os
-import sys
+import re
 import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 import onnxruntime as ort  # type: ignore[import-untyped]
 from onnxruntime.quantization import QuantType, quantize_dynamic  # type: ignore[import-untyped]
 
-sys.path.insert(0, str(Path(__file__).parents[2] / "examples"))
-from translate_onnx import Text, search
-
+SOS, EOS, UNK = 1, 2, 3
+LATIN_WORD = r"(?:[a-zA-Zà-öø-ÿ]|\d(?:[.,:](?=\d))?)+"
 GRAPHS = ("encoder.onnx", "decoder.onnx")
 BATCHES = (32, 64, 128, 256)
+
+
+def search(
+    encoder: ort.InferenceSession, decoder: ort.InferenceSession, sources: list[list[int]]
+) -> list[list[int]]:
+    """Greedy search, for a batch of sentences. A finished one leaves the batch."""
+    lengths = np.array([len(ids) for ids in sources])
+    padded = np.array([ids + [0] * (lengths.max() - len(ids)) for ids in sources])
+    start = encoder.run(None, {"source": padded, "lengths": lengths})
+    feed = {output.name: value for output, value in zip(encoder.get_outputs(), start, strict=True)}
+    states = [name for name in feed if name.startswith("state")]
+    wanted = ["logits"] + ["next_" + name for name in states]
+    targets: list[list[int]] = [[] for _ in sources]
+    live, feed["previous"] = list(range(len(sources))), np.full(len(sources), SOS)
+    while live:
+        logits, *next_states = decoder.run(wanted, feed)
+        best = logits[:, EOS:].argmax(1) + EOS  # never <pad> or <sos>
+        feed.update(zip(states, next_states, strict=True), previous=best)
+        going = []
+        for row, token in enumerate(best.tolist()):
+            target = targets[live[row]]
+            target.append(token)
+            if token != EOS and len(target) < 2 * len(sources[live[row]]) + 10:
+                going.append(row)
+        if len(going) < len(live):
+            live, feed = [live[row] for row in going], {k: v[going] for k, v in feed.items()}
+    return targets
+
+
+class Text:
+    """The least that Chinese to English needs, for examples/onnx_text.py is not made to race."""
+
+    def __init__(self, folder: Path):
+        about = json.loads((folder / "translator.json").read_text("utf-8"))
+        self.pattern = LATIN_WORD + r"|\S" if about["settings"]["latin-words"] else r"\S"
+        self.folding, self.words = about["source_folding"], about["target_vocabulary"]
+        self.ids = {token: i for i, token in enumerate(about["source_vocabulary"]) if i > UNK}
+
+    def split(self, line: str) -> list[str]:
+        tokens = re.findall(self.pattern, line)
+        return [t.lower() if len(t) > 1 else self.folding.get(t, t) for t in tokens]
+
+    def encode(self, tokens: list[str]) -> list[int]:
+        return [self.ids.get(token, UNK) for token in tokens] + [EOS]
+
+    def decode(self, ids: list[int]) -> str:
+        spaced = " ".join(self.words[i] for i in ids if i != EOS)
+        return re.sub(r" (?=[.,?!;:%]|n't|'\w)", "", spaced)
 
 
 def quantize(folder: Path, into: Path) -> None:
@@ -64,7 +112,7 @@ def translate(
         chosen = order[first : first + batch]
         sources = [text.encode(tokens[i]) for i in chosen]
         for i, ids in zip(chosen, search(encoder, decoder, sources), strict=True):
-            translations[i] = text.decode(ids, tokens[i])
+            translations[i] = text.decode(ids)
             count += len(ids)
     return time.perf_counter() - started, count, translations
 

@@ -14,7 +14,10 @@ ALONE = 100
 
 
 def model(bench: Bench, preset: str, precision: str = "f32") -> Path:
-    """Two epochs are enough for translations of a natural length."""
+    """Two epochs are enough for translations of a natural length.
+
+    The peers have no layer for prose, so the model has none either.
+    """
     path, small = (bench.folder / f"{preset}{suffix}.safetensors" for suffix in ("", "-int8"))
     if not path.exists():
         bench.gradus(
@@ -22,6 +25,7 @@ def model(bench: Bench, preset: str, precision: str = "f32") -> Path:
             bench.data / "tatoeba-cmn/train.txt",
             "--preset",
             preset,
+            "--no-prose",
             "--epochs",
             2,
             "--out",

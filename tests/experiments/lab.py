@@ -19,6 +19,8 @@ from typing import Any
 
 Pair = tuple[str, str]
 
+GREEDY = "--beam 1"  # what an experiment searches with, unless it says otherwise
+
 # Two models spelled out in full, so that tuning a preset does not move an experiment.
 COMMON = "--preset classic --bidirectional --tie --schedule decay --smoothing 0.1"
 SMALL = f"{COMMON} --embed 64 --hidden 128 --batch 32 --lr 8e-3 --dropout 0.05"
@@ -108,13 +110,13 @@ class Lab:
     def train_seeds(self, corpus: Corpus, flags: str) -> list[Model]:
         return [self.train(corpus, flags, seed) for seed in self.seeds]
 
-    def evaluate(self, model: Model, flags: str = "", on: Sequence[str] = ()) -> Any:
+    def evaluate(self, model: Model, flags: str = GREEDY, on: Sequence[str] = ()) -> Any:
         """`gradus evaluate --json`, on the model's test part unless `on` names another."""
         corpus = on or model.corpus.test
         output = self.run("gradus", "evaluate", model.path, *corpus, *flags.split(), "--json")
         return json.loads(output)
 
-    def translate(self, model: Model, sources: Iterable[str], flags: str = "") -> list[str]:
+    def translate(self, model: Model, sources: Iterable[str], flags: str = GREEDY) -> list[str]:
         text = "".join(f"{source}\n" for source in sources)
         return lines(self.run("gradus", "translate", model.path, *flags.split(), text=text))
 

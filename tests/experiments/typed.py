@@ -7,7 +7,7 @@ import json
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from lab import Lab, Model, lines, print_table, spread
@@ -49,14 +49,18 @@ GERMAN = Language(
     "|Ein Junge hält ein {} in der Hand.|Ich kenne {}.",
 )
 NAMES = "Priya Okafor iPad NASA YouTube Zürich McAllister eBay PyTorch AT&T C# Kwame".split()
-DICTIONARY = dict(
-    entry.split(":")
-    for entry in """water:水 school:学校 book:书 dog:狗 cat:猫 tomorrow:明天 yesterday:昨天 today:今天
-    teacher:老师 friend:朋友 money:钱 car:车 door:门 doctor:医生 coffee:咖啡 tea:茶 music:音乐 why:为什么
-    father:父亲 mother:母亲 english:英语 french:法语 japan:日本 boston:波士顿 mary:玛丽 room:房间 eat:吃
-    know:知道 like:喜欢 buy:买 drink:喝 help:帮 need:需要 work:工作 time:时间 rain:雨 letter:信 who:谁
-    problem:问题 train:火车 morning:早上 house:房子 children:孩子 happy:高兴 busy:忙 tired:累""".split()
-)
+ENTRIES = """
+water:水 school:学校 book:书 dog:狗 cat:猫 tomorrow:明天 yesterday:昨天 today:今天 teacher:老师
+friend:朋友 money:钱 car:车 door:门 doctor:医生 coffee:咖啡 tea:茶 music:音乐 why:为什么 who:谁
+father:父亲 mother:母亲 english:英语 french:法语 japan:日本 boston:波士顿 mary:玛丽 room:房间
+eat:吃 know:知道 like:喜欢 buy:买 drink:喝 help:帮 need:需要 work:工作 time:时间 rain:雨
+letter:信 problem:问题 train:火车 morning:早上 house:房子 children:孩子 happy:高兴 busy:忙 tired:累
+"""
+DICTIONARY = dict(entry.split(":") for entry in ENTRIES.split())
+
+
+def translate(lab: Lab, model: Model, sources: Iterable[str]) -> list[str]:
+    return lab.translate(model, sources, flags="")  # the default search
 
 
 def bleu(
@@ -76,7 +80,7 @@ def share_carried(lab: Lab, model: Model, frames: str, fillers: Sequence[str]) -
     sources = [each[i % len(each)].format(filler) for i, filler in enumerate(fillers)]
     found = [
         re.search(rf"(?<![A-Za-z0-9]){re.escape(filler)}(?![A-Za-z0-9])", said)
-        for filler, said in zip(fillers, lab.translate(model, sources), strict=True)
+        for filler, said in zip(fillers, translate(lab, model, sources), strict=True)
     ]
     return 100 * sum(map(bool, found)) / len(found)
 
@@ -88,7 +92,7 @@ def without_stop(sentence: str) -> str:
 def share_of_bleu(
     lab: Lab, model: Model, pairs: Sequence[tuple[str, str]], size: int, joints: tuple[str, str]
 ) -> float:
-    """The BLEU of `size` sentences on a line, as a share of theirs when each is translated alone."""
+    """The BLEU of `size` sentences on a line, as a share of theirs when each stands alone."""
 
     def join(sentences: Sequence[str], joint: str) -> list[str]:
         groups = zip(*[iter(sentences)] * size, strict=False)
@@ -97,8 +101,8 @@ def share_of_bleu(
 
     sources, targets = zip(*pairs, strict=True)
     wanted = [[line] for line in join(targets, joints[1])]
-    together = lab.translate(model, join(sources, joints[0]))
-    alone = join(lab.translate(model, sources), joints[1])
+    together = translate(lab, model, join(sources, joints[0]))
+    alone = join(translate(lab, model, sources), joints[1])
     return 100 * bleu(lab, together, wanted) / bleu(lab, alone, wanted)
 
 
@@ -133,7 +137,7 @@ def measure(
     for sentence, translation in pairs:
         items[sentence].append(translation)
     sources, wanted = list(items), list(items.values())
-    said, long_said = lab.translate(model, sources), lab.translate(model, long_lines)
+    said, long_said = translate(lab, model, sources), translate(lab, model, long_lines)
     score = bleu(lab, said, wanted)
     chance = random.Random(1)
     numbers = [str(chance.randrange(13, 10 ** chance.randint(2, 4))) for _ in range(40)]
@@ -145,7 +149,7 @@ def measure(
         "Names that come through, %": share_carried(lab, model, source.names, (NAMES * 4)[:40]),
         "BLEU lost when case counts": score - bleu(lab, said, wanted, cased=True),
         "BLEU lost without the final stop": score
-        - bleu(lab, lab.translate(model, map(without_stop, sources)), wanted),
+        - bleu(lab, translate(lab, model, map(without_stop, sources)), wanted),
         "Two sentences on a line, % of the BLEU": share_of_bleu(
             lab, model, shuffled, 2, (source.space, target.space)
         ),
@@ -188,7 +192,13 @@ def main() -> None:
     model = lab.train(multi30k, "")
     columns["German to English"] = [measure(lab, model, german_test, (GERMAN, ENGLISH), run_on)]
     rows = (
-        [row, *(spread([r[row] for r in runs]) if row in runs[0] else "" for runs in columns.values())]
+        [
+            row,
+            *(
+                spread([r[row] for r in runs]) if row in runs[0] else ""
+                for runs in columns.values()
+            ),
+        ]
         for row in columns["`quick`"][0]
     )
     print_table("Typed lines", ["", *columns], rows)

@@ -8,9 +8,11 @@ An error is the largest absolute difference. Last, the manual's program translat
 
 import itertools
 import json
+import re
 import subprocess
 import sys
 import tempfile
+from datetime import date, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +21,8 @@ from onnxruntime import InferenceSession, SessionOptions  # type: ignore[import-
 
 ROOT = Path(__file__).parents[2]
 sys.path.insert(0, str(ROOT / "examples"))
-from translate_onnx import SOS, search  # noqa: E402
+from onnx_text import SOS  # noqa: E402
+from translate_onnx import Model  # noqa: E402
 
 Changes = dict[str, object]
 Pairs = list[list[list[int]]]
@@ -69,10 +72,8 @@ def compare(driver: Path, preset: str, changes: Changes, tolerance: float) -> bo
         batches = json.loads(run(driver, folder, preset, json.dumps(changes)))
         encoder, decoder = load(folder / "encoder.onnx"), load(folder / "decoder.onnx")
         error = np.max([forced_error(folder, encoder, decoder, pairs) for pairs in batches])
-    same = all(
-        search(encoder, decoder, [source for source, _ in pairs]) == [ids for _, ids in pairs]
-        for pairs in batches
-    )
+    model = Model(encoder, decoder)
+    same = all(model.search(source, 1) == ids for pairs in batches for source, ids in pairs)
     good = same and bool(error <= tolerance)
     verdict = "ok" if good else "DIFFERS"
     print(f"{error:8.1e} {'same' if same else 'other':7}{verdict:8}{preset} {changes}", flush=True)
@@ -108,29 +109,75 @@ def cases(driver: Path) -> list[tuple[str, Changes, float]]:
     return tiny + [(preset, {}, 1e-4) for preset in choices["preset"]]
 
 
-def the_manuals_program_translates(gradus: Path, subwords: str) -> bool:
-    program = ROOT / "examples/translate_onnx.py"
-    assert program.read_text() in (ROOT / "docs/onnx.md").read_text(), "the manual's copy differs"
+TYPED = [
+    "我們喜歡Zork!",
+    "",
+    "他有37本书。她在2019年3月买了一台iPhone 15 Pro。",
+    "你喜欢茶吗",
+    "我姐姐昨天买了一辆车，她的老师正在喝茶；那个男孩用过那台电脑，好",
+    "他说：“AT&T和C#。”魑魅写信给help@example.org.",
+    "猫猫猫猫猫猫，我的狗和我的猫和我的书和我的车",
+]
+TYPED_ENGLISH = [
+    "He is tired. Mr. Zork doesn't want 37 books",
+    '"Is it AT&T\'s car?" she asked ... (for US$5) !',
+    "My sister bought a car yesterday, her teacher is drinking tea, and that boy has used a pen.",
+]
+
+
+def write_corpora(gradus: Path, folder: Path) -> None:
+    """One with quotation marks in its targets, and one of dates."""
+    pairs = (line.split("\t") for line in run(gradus, "corpus", "builtin").splitlines())
+    (folder / "quoted").write_text("".join(f'{zh}\t- "{en}" (5%)\n' for zh, en in pairs), "utf-8")
+    days = (date(1990, 1, 1) + timedelta(7 * n) for n in range(2000))
+    (folder / "dates").write_text("".join(f"{day:%d %B %Y}\t{day}\n" for day in days))
+
+
+def the_manuals_program_translates(gradus: Path, corpus: str, flags: str) -> bool:
+    """A source that the program cannot split comes as tokens, and it may refuse a typed line."""
+    program, as_tokens = ROOT / "examples/translate_onnx.py", "--source-tokenizer" in flags
     pairs = run(gradus, "corpus", "builtin:test").splitlines()[:60]
-    lines = "".join(pair.split("\t")[0] + "\n" for pair in pairs) + "\n我們喜歡Zork!\n"
-    with tempfile.TemporaryDirectory() as folder:
-        model = Path(folder) / "model.safetensors"
-        flags = ["--embed", "32", "--hidden", "48", "--lr", "0.02", "--max-steps", "300"]
-        both = ["--source-tokenizer", subwords, "--target-tokenizer", subwords, "--subwords", "700"]
-        flags += both if subwords else ["--copy"]
-        run(gradus, "train", "builtin", "--out", model, "--batch", "32", *flags)
-        run(gradus, "export", model, "--out", folder)
-        ours = run(gradus, "translate", model, text=lines)
-        if subwords:
-            tokens = run(gradus, "tokenize", "--with", model, text=lines)
-            theirs = run(sys.executable, program, folder, "--tokens", text=tokens)
-            written = Path(folder) / "target.tokenizer.json"
+    english = "--reverse" in flags
+    lines = [pair.split("\t")[english] for pair in pairs] + (TYPED_ENGLISH if english else TYPED)
+    if corpus == "dates":
+        lines = [f"{day} {month} 2001" for day in range(10, 29) for month in ("May", "July", "mAY")]
+    text = "".join(f"{line}\n" for line in lines)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        model = folder / "model.safetensors"
+        write_corpora(gradus, folder)
+        small = f"--embed 32 --hidden 48 --lr 0.02 --max-steps 300 --batch 32 {flags}".split()
+        run(gradus, "train", folder / corpus if corpus else "builtin", "--out", model, *small)
+        run(gradus, "export", model, "--out", folder / "onnx")
+        ours = run(gradus, "translate", model, text=text).splitlines()
+        if as_tokens:
+            text = run(gradus, "tokenize", "--with", model, text=text)
+            written = folder / "onnx/target.tokenizer.json"
             assert run(gradus, "tokenize", "--with", written, text="the cat\n").split()
-        else:
-            theirs = run(sys.executable, program, folder, text=lines)
-    good = ours.lower() == theirs and len(set(theirs.splitlines())) > len(pairs) / 2
-    print(f"the manual's program, {subwords or 'copying'}: {'ok' if good else 'DIFFERS'}")
+        command = [sys.executable, str(program), str(folder / "onnx"), *["--tokens"] * as_tokens]
+        done = subprocess.run(command, input=text, capture_output=True, encoding="utf-8")
+    refused = {int(n) for n in re.findall(r"^line (\d+): ", done.stderr, re.MULTILINE)}
+    expected = ["" if number in refused else line for number, line in enumerate(ours, 1)]
+    good = done.stdout.splitlines() == expected and len(set(expected)) > len(lines) / 4
+    good &= done.returncode == bool(refused) and all(as_tokens and n > len(pairs) for n in refused)
+    print(f"the manual's program, {corpus or 'builtin'} {flags}: {'ok' if good else 'DIFFERS'}")
+    if not good:
+        print(done.stderr, *set(expected) ^ set(done.stdout.splitlines()), sep="\n")
     return good
+
+
+PROGRAM_CASES = [
+    ("", ""),
+    ("", "--copy"),
+    ("", "--reverse"),
+    ("", "--attention none"),
+    ("", "--architecture transformer"),
+    ("", "--source-tokenizer bpe --target-tokenizer bpe --subwords 700"),
+    ("", "--source-tokenizer wordpiece --target-tokenizer wordpiece --subwords 700"),
+    ("quoted", ""),
+    ("quoted", "--no-prose"),
+    ("dates", ""),
+]
 
 
 def main() -> int:
@@ -139,8 +186,7 @@ def main() -> int:
     print("   error greedy")
     results = [compare(driver, *case) for case in cases(driver) if wanted in str(case)]
     if wanted in "the manual's program":
-        kinds = ("", "bpe", "wordpiece")
-        results += [the_manuals_program_translates(build / "gradus", kind) for kind in kinds]
+        results += [the_manuals_program_translates(build / "gradus", *c) for c in PROGRAM_CASES]
     print(f"{sum(results)} passed, {len(results) - sum(results)} failed")
     return 0 if results and all(results) else 1
 

@@ -35,7 +35,7 @@ TEST(the_worst_sentences_come_lowest_first_with_their_lines)
     json_decref(report);
 
     const char *text = command_output("gradus evaluate model pairs --max-length 4 --worst 1");
-    assert_contains(text, "beam 1, 3 sentences");
+    assert_contains(text, "beam 5, 3 sentences");
     assert_contains(text, "line 2, sentence BLEU 0.0\n  source       书。");
     ck_assert_ptr_null(strstr(text, "line 3"));
 }

@@ -45,9 +45,10 @@ TEST(n_best_lists_come_as_text_or_json)
     save_model();
     assert_matches(command_output("echo 我 | " TRANSLATE "--n-best 2"),
                    "^(1\t-[0-9.]+\t.*\n){2}\\z");
-    assert_matches(command_output("echo 我𠮷 | " TRANSLATE "--n-best 2 --json"),
-                   "^{\"source\": \"我𠮷\", \"translation\": (\".*\"), \"n_best\": "
-                   "\\[{\"translation\": \\1, .*}, {.*}\\], \"unknown\": \\[\"𠮷\"\\]}\n\\z");
+    assert_matches(
+        command_output("echo 我𠮷 | " TRANSLATE "--n-best 2 --json"),
+        "^{\"source\": \"我𠮷\", \"search\": \"beam 5\", \"translation\": (\".*\"), \"n_best\": "
+        "\\[{\"translation\": \\1, .*}, {.*}\\], \"unknown\": \\[\"𠮷\"\\]}\n\\z");
 }
 
 TEST(bad_flags_and_files_are_refused)

@@ -61,7 +61,7 @@ TEST(a_stored_name_finds_its_tokenizer)
     ck_assert_ptr_eq(nn_tokenizer_named("chars", NULL), &nn_chars_tokenizer);
     ck_assert_ptr_eq(nn_tokenizer_named("treebank", NULL), &nn_treebank_tokenizer);
     g_autoptr(GError) error = NULL;
-    ck_assert_ptr_null(nn_tokenizer_named("words", &error));
+    ck_assert_ptr_null(nn_tokenizer_named("syllables", &error));
     ck_assert(g_error_matches(error, NN_ERROR, NN_ERROR_USAGE));
 }
 
