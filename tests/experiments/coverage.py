@@ -7,7 +7,7 @@ It is dropped each time the reference has it and the translation does not.
 import re
 from collections import Counter
 
-from lab import SMALL, Lab, Model, Pair, builtin, print_table, spread
+from lab import GREEDY, SMALL, Lab, Model, Pair, builtin, print_table, spread
 
 TEST = ["builtin:test,words=11-40,pairs=500"]
 VARIANTS = [  # flags for training, and for the search
@@ -28,7 +28,7 @@ def words(text: str) -> Counter[str]:
 def faults(lab: Lab, model: Model, search: str, pairs: list[Pair]) -> tuple[float, float]:
     """Repeated and dropped words, for every 100 words of the references."""
     repeated = dropped = total = 0
-    translations = lab.translate(model, (source for source, _ in pairs), search)
+    translations = lab.translate(model, (source for source, _ in pairs), search or GREEDY)
     for (_, reference), translation in zip(pairs, translations, strict=True):
         wanted, written = words(reference), words(translation)
         repeated += sum(max(0, count - max(1, wanted[word])) for word, count in written.items())
@@ -45,7 +45,7 @@ def main() -> None:
     for training, search in VARIANTS:
         models = lab.train_seeds(builtin(), f"{flags} {training}")
         repeated, dropped = zip(*(faults(lab, m, search, pairs) for m in models), strict=True)
-        bleu = [lab.evaluate(model, search, TEST)["bleu"] for model in models]
+        bleu = [lab.evaluate(model, search or GREEDY, TEST)["bleu"] for model in models]
         name = f"`{training or search}`" if training or search else "none"
         rows.append([name, spread(repeated), spread(dropped), spread(bleu)])
     head = ["", "Repeated in 100 words", "Dropped in 100 words", "BLEU"]
