@@ -42,10 +42,18 @@ static void read_own_corpus(void)
 {
     GError *error = NULL;
     g_autoptr(nn_corpus) all = nn_corpus_read(getenv("LESSON_DATA"), NULL, &error);
+    if (error && strstr(error->message, " --"))
+        fputs("A lesson takes no flags. `gradus corpus FILE FLAGS > pairs.tsv` makes a file that "
+              "needs none.\n",
+              stderr);
     exit_on(error);
-    g_autofree char *skipped = nn_corpus_describe_skipped(all);
-    if (skipped)
-        printf("%s: %s\n", all->name, skipped);
+    char *reports[] = {nn_corpus_describe_direction(all), nn_corpus_describe_skipped(all),
+                       nn_corpus_describe_markup(all)};
+    for (size_t i = 0; i < G_N_ELEMENTS(reports); i++) {
+        if (reports[i])
+            printf("%s: %s\n", all->name, reports[i]);
+        g_free(reports[i]);
+    }
     nn_corpus *training = short_pairs(all);
     nn_corpus *test = nn_corpus_split_validation(training, 1);
     nn_corpus *validation = nn_corpus_split_validation(training, 2);

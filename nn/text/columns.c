@@ -142,6 +142,8 @@ static bool refuse(const char *name, const char *typed, const nn_row *first, con
         nn_row_show(widest, text);
     if (width > first->count)
         g_string_append(text, " If a tab stands inside a sentence there, remove it.");
+    if (!typed && width == 2 && columns[0].filled && columns[1].filled)
+        g_string_append(text, " One of them only counts the rows.");
     bool last_two = width > 2 && 2 * columns[width - 1].filled > columns[0].filled;
     return nn_fail(error, typed ? NN_ERROR_USAGE : NN_ERROR_DATA,
                    "%s Choose the source and the target by number or name, as in --columns %d,%d",

@@ -11,6 +11,13 @@
 /* This many evenly spaced pairs are enough to tell a side's language. */
 enum { SAMPLE_SIZE = 500 };
 
+struct nn_survey {
+    int count;
+    const char *first;
+    GUnicodeScript script[2];
+    bool about_letters;
+};
+
 void nn_note_line(nn_skipped *lines, int line)
 {
     if (lines->count++ == 0)
@@ -27,6 +34,7 @@ nn_corpus *nn_corpus_new(const char *name)
 {
     nn_corpus *corpus = g_new0(nn_corpus, 1);
     corpus->name = g_strdup(name);
+    corpus->survey = g_new0(struct nn_survey, 1);
     corpus->layout = (nn_layout){.column = {1, 2}};
     return corpus;
 }
@@ -49,6 +57,7 @@ void nn_corpus_free(nn_corpus *corpus)
         g_free(corpus->pairs[i].target);
     }
     g_free(corpus->pairs);
+    g_free(corpus->survey);
     g_free(corpus->name);
     g_free(corpus);
 }
@@ -66,17 +75,6 @@ const char **nn_corpus_sample(const nn_corpus *corpus, nn_side side)
     for (int i = 0; i < MIN(corpus->count, SAMPLE_SIZE); i++)
         sample[i] = sampled_sentence(corpus, side, i);
     return sample;
-}
-
-GUnicodeScript nn_corpus_script(const nn_corpus *corpus, nn_side side)
-{
-    g_autofree const char **sample = nn_corpus_sample(corpus, side);
-    return nn_script_of(sample);
-}
-
-bool nn_corpus_is_chinese(const nn_corpus *corpus, nn_side side)
-{
-    return nn_corpus_script(corpus, side) == G_UNICODE_SCRIPT_HAN;
 }
 
 static double share_of_digits(const char *const sentences[])
@@ -109,18 +107,46 @@ static bool is_respelling(const char *const sources[], const char *const targets
     for (int i = 0; sources[i]; i++)
         nn_chrf_add(&shared, sources[i], (const char *[]){targets[i], NULL}, true);
     return shared.matches[1] > 0.65 * shared.in_reference[1] &&
-           distinct[1] - distinct[0] > 0.2 * distinct[0] &&
-           nn_script_has_spaces(nn_script_of(sources));
+           distinct[1] - distinct[0] > 0.2 * distinct[0];
+}
+
+/* Surveying takes milliseconds, and a caller may ask once for each sentence. So the answer is kept
+ * until the pairs change, which shows in their number or in the first of them. */
+static struct nn_survey survey(const nn_corpus *corpus)
+{
+    static GMutex mutex;
+    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&mutex);
+    const char *first = corpus->count ? corpus->pairs[0].source : NULL;
+    if (corpus->survey && corpus->survey->count == corpus->count && corpus->survey->first == first)
+        return *corpus->survey;
+    g_autofree const char **sources = nn_corpus_sample(corpus, NN_SOURCE);
+    g_autofree const char **targets = nn_corpus_sample(corpus, NN_TARGET);
+    struct nn_survey found = {
+        corpus->count, first, {nn_script_of(sources), nn_script_of(targets)}, false};
+    /* Even a date in words, such as "9 September 1998", is 36% digits. */
+    found.about_letters =
+        nn_are_single_words(sources) || nn_are_single_words(targets) ||
+        share_of_digits(sources) + share_of_digits(targets) > 0.7 ||
+        (found.script[NN_SOURCE] == found.script[NN_TARGET] &&
+         nn_script_has_spaces(found.script[NN_SOURCE]) && is_respelling(sources, targets));
+    if (corpus->survey)
+        *corpus->survey = found;
+    return found;
+}
+
+GUnicodeScript nn_corpus_script(const nn_corpus *corpus, nn_side side)
+{
+    return survey(corpus).script[side];
+}
+
+bool nn_corpus_is_chinese(const nn_corpus *corpus, nn_side side)
+{
+    return nn_corpus_script(corpus, side) == G_UNICODE_SCRIPT_HAN;
 }
 
 bool nn_corpus_is_about_letters(const nn_corpus *corpus)
 {
-    g_autofree const char **sources = nn_corpus_sample(corpus, NN_SOURCE);
-    g_autofree const char **targets = nn_corpus_sample(corpus, NN_TARGET);
-    /* Even a date in words, such as "9 September 1998", is 36% digits. */
-    return nn_are_single_words(sources) || nn_are_single_words(targets) ||
-           share_of_digits(sources) + share_of_digits(targets) > 0.7 ||
-           is_respelling(sources, targets);
+    return survey(corpus).about_letters;
 }
 
 const nn_tokenizer *nn_corpus_tokenizer(const nn_corpus *corpus, nn_side side)

@@ -56,7 +56,9 @@ typedef struct {
     nn_pair *pairs; /* [count] */
     int count, capacity;
     nn_skipped skipped[NN_SKIP_REASONS];
+    nn_skipped wider; /* rows that were read, but reach further than the first */
     nn_layout layout;
+    struct nn_survey *survey; /* what is known of its languages; private */
 } nn_corpus;
 
 /* An empty corpus. It keeps copies of its name and of the sentences added to it. */

@@ -23,10 +23,14 @@ static nn_corpus *read_table(const char *path, nn_read_options options, GError *
     const nn_row *header = NULL;
     if (!rows || !nn_choose_columns(corpus, rows, options, &header, error))
         return NULL;
-    for (guint i = 0; i < rows->len; i++) {
+    for (guint i = 0, width = 0; i < rows->len; i++) {
         const nn_row *row = &g_array_index(rows, nn_row, i);
         const char *source = nn_row_cell(row, corpus->layout.column[NN_SOURCE] - 1);
         const char *target = nn_row_cell(row, corpus->layout.column[NN_TARGET] - 1);
+        if (!width && nn_row_filled(row) >= 2)
+            width = row->count;
+        if (width && *nn_row_cell(row, width))
+            nn_note_line(&corpus->wider, row->line);
         if (row != header && (*source || *target || !nn_row_filled(row)))
             add_or_skip(corpus, source, target, row->line);
         else if (row->line > 0)

@@ -32,6 +32,14 @@ char *nn_corpus_describe_skipped(const nn_corpus *corpus)
         g_string_append_printf(text, "%d %s", corpus->skipped[reason].count, reasons[reason]);
         append_place(text, corpus->skipped[reason]);
     }
+    if (corpus->wider.count > 0) {
+        g_string_append_printf(text,
+                               "%smore columns than the first row has, as if from a tab inside a "
+                               "sentence, on %d line%s",
+                               text->len ? "; " : "", corpus->wider.count,
+                               corpus->wider.count == 1 ? "" : "s");
+        append_place(text, corpus->wider);
+    }
     return g_string_free(text, text->len == 0);
 }
 
@@ -72,6 +80,7 @@ char *nn_corpus_describe_markup(const nn_corpus *corpus)
         {"[", "\\[sound:[^]]*]|\\{\\{c[0-9]+::", "Anki markup"},
         {"&", "&([a-z]+|#[0-9]+|#x[0-9a-fA-F]+);", "escapes"},
         {"@", "@@(?= |$)|@-@", "the marks of words that are already split"},
+        {"\033", "\033\\[[0-9;]*m", "a terminal's colour codes"},
         {"▁", "▁", "the marks of SentencePiece"},
     };
     GString *text = g_string_new(NULL);

@@ -23,6 +23,10 @@ static char **cells_of(json_t *object, json_t *keys)
     /* Hugging Face's form: {"translation": {"en": ..., "zh": ...}}, where the rest is about it. */
     json_t *translation = json_object_get(object, "translation");
     object = json_is_object(translation) ? translation : object;
+    if (json_object_size(object) == 1) /* half a pair, which must not settle the keys' order */
+        return g_memdup2(
+            (char *[]){cell_text(json_object_iter_value(json_object_iter(object))), NULL},
+            2 * sizeof(char *));
     json_object_update_missing(keys, object);
     char **cells = g_new0(char *, json_object_size(keys) + 1), **next = cells;
     for (void *key = json_object_iter(keys); key; key = json_object_iter_next(keys, key))

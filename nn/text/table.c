@@ -235,7 +235,7 @@ static GArray *parse(const nn_lines *lines, char separator, const char *name, GE
         nn_fail(error, NN_ERROR_DATA,
                 "%s is a JSON list. JSON Lines has an object on each line, as jq -c '.[]' prints",
                 name);
-    else if (is_json(first))
+    else if (is_json(first) || (lines->count > 1 && is_json(lines->text[1]))) /* below a title */
         return nn_json_lines_parse(lines, name, error);
     else
         return suitability(lines, '\t') ? parse_tabs(lines) : parse_either_csv(lines, name, error);

@@ -7,7 +7,7 @@
 /* Tells standard error: with a progress bar on a terminal, and in plain lines elsewhere. */
 nn_listener *nn_progress_printer_new(void);
 
-/* Writes metrics.tsv, and the loss and BLEU curves as curves.png. */
+/* Writes metrics.tsv, and the curves of the loss and the scores as curves.png. */
 nn_listener *nn_metrics_log_new(const char *model_path);
 
 /* Writes gradients.tsv and gradients.png: each layer's gradient norm, the size of its update beside

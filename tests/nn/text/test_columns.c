@@ -63,6 +63,8 @@ TEST(a_third_column_of_text_is_refused_with_the_row_and_the_flag)
     const char *cut = "en\tde\nA dog.\tEin Hund.\nA\tcat.\tEine Katze.\n";
     expect_refusal(cut, NULL, "Line 3 has 1: \"A\", 2: \"cat.\"");
     expect_refusal(cut, NULL, "If a tab stands inside a sentence");
+    g_autoptr(nn_corpus) forced = read_with(cut, (nn_read_options){.columns = "1,2"}, NULL);
+    ck_assert(forced->wider.count == 1 && forced->wider.first_line == 3);
 }
 
 TEST(columns_are_chosen_by_number_or_name_and_in_that_direction)
@@ -111,6 +113,8 @@ TEST(json_lines_are_read_by_key_in_either_form)
         pairs);
     expect_pairs("{\"text\": \"Hund\", \"translation\": \"dog\"}", "Hund=dog|");
     expect_pairs("{\"number\": 12, \"words\": \"twelve\"}", "12=twelve|");
+    expect_pairs("{\"b\": \"lost\"}\n{\"a\": \"x\", \"b\": \"y\"}", "x=y|");
+    expect_refusal("```json\n{\"a\": \"x\", \"b\": \"y\"}", NULL, "line 1 is not one JSON");
     expect_pairs("{name} came.\t{name}来了。\n", "{name}来了。={name} came.|");
     expect_refusal("{\"a\": \"x\", \"b\": \"y\", \"c\": \"z\"}", NULL, "Its keys are 1: \"a\"");
     expect_refusal("{\"a\": \"x\", \"b\": \"y\"}\n{\"a\": \"x\", \"b\"", NULL,
