@@ -7,7 +7,7 @@
 # make install      to PREFIX, /usr/local by default; also uninstall and dist
 #
 # make test         every suite: in float, in double, and under ASan and UBSan
-# make test T=lstm  one suite, or one cell or score of your own
+# make test T=lstm  one suite, or one part of your own
 # make quick        every suite, without the sanitizers
 # make watch T=lstm test again at each save
 # make mutants      plant bugs, and check that the tests name them
@@ -95,7 +95,9 @@ objects = $(patsubst %.c,$(OUT)/obj/%.o,$(1))
 
 # The core needs only a compiler; the rest needs the packages.
 CORE_FOLDERS := autograd nn/layers nn/battery nn/optim nn/models
-KINDS := autograd/accelerator.c autograd/fast/accelerator.c nn/layers/registry.c $(call find,nn/layers/cells nn/layers/scores,*.c)
+PART_FOLDERS := nn/layers/cells nn/layers/scores nn/layers/normalizers nn/models/encoders \
+                nn/models/architectures nn/models/searches nn/optim/optimizers
+KINDS := autograd/accelerator.c autograd/fast/accelerator.c nn/layers/parts.c $(call find,$(PART_FOLDERS),*.c)
 CORE := $(OUT)/libgradus-core.a
 REST := $(OUT)/libgradus.a
 CORE_OBJECTS := $(call objects,$(filter-out $(KINDS) $(OTHER_BACKENDS),$(call find,$(CORE_FOLDERS),*.c))) $(OUT)/obj/kinds.o
@@ -120,9 +122,9 @@ $(OUT)/obj/%.o: %.c $(OUT)/flags
 	@echo "  CC $<"
 	@$(CC) $(FLAGS) -MMD -MP -c $< -o $@
 
-# Cells and scores register themselves, so nothing refers to them. As one object with the registry,
-# they are still linked. Depending on the folders notices a file that was removed.
-$(OUT)/obj/kinds.o: $(call objects,$(KINDS)) nn/layers/cells nn/layers/scores
+# Parts and the accelerator register themselves, so nothing refers to them. As one object with the lists
+# that they join, they are still linked. Depending on the folders notices a file that was removed.
+$(OUT)/obj/kinds.o: $(call objects,$(KINDS)) $(PART_FOLDERS)
 	@$(CC) -r -nostdlib $(filter %.o,$^) -o $@
 
 $(CORE): $(CORE_OBJECTS)

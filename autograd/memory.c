@@ -64,7 +64,6 @@ void *ag_pages_new(size_t bytes)
 
 void ag_pages_free(void *pages, size_t bytes)
 {
-    ASAN_UNPOISON_MEMORY_REGION(pages, bytes);
     munmap(pages, bytes);
 }
 
@@ -105,6 +104,7 @@ static void free_blocks(struct ag_block *block)
 {
     for (struct ag_block *next; block; block = next) {
         next = block->next;
+        ASAN_UNPOISON_MEMORY_REGION(block, block->size);
         ag_pages_free(block, block->size);
     }
 }

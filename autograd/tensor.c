@@ -84,3 +84,10 @@ void ag_require_alive(const char *op, const ag_tensor *x)
     if (!x->alive) /* so long ago that nothing of it is left */
         ag_fail("%s: the tensor was made %s", op, advice);
 }
+
+void ag_require_shape(const char *what, const ag_tensor *x, ag_shape shape)
+{
+    if (!x || !ag_shape_equal(x->shape, shape))
+        ag_fail("%s must be %s, not %s", what, ag_shape_text(shape).text,
+                x ? ag_shape_text(x->shape).text : "NULL");
+}

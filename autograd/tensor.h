@@ -76,9 +76,10 @@ ptrdiff_t ag_offset(const ag_tensor *x, size_t index);
 bool ag_is_dense(const ag_tensor *x);
 void ag_set_dense_shape(ag_tensor *x, ag_shape shape);
 
-/* These abort, in the name of `op`, if x is gone or has no such axis. ag_axis turns -1 into the
- * number of the last axis. */
+/* These abort, with that text, if x is gone, has another shape or has no such axis. ag_axis turns
+ * -1 into the number of the last axis. */
 void ag_require_alive(const char *op, const ag_tensor *x);
+void ag_require_shape(const char *what, const ag_tensor *x, ag_shape shape);
 int ag_axis(const char *op, const ag_tensor *x, int axis);
 
 #endif

@@ -72,8 +72,10 @@ static void concat_create(nn_attention *attention, nn_parameters *parameters)
 }
 
 static const nn_score_kind dot = {.score = dot_score};
-static const nn_score_kind general = {general_create, learned_keys, dot_score};
-static const nn_score_kind concat = {concat_create, learned_keys, concat_score};
+static const nn_score_kind general = {
+    .create = general_create, .keys = learned_keys, .score = dot_score};
+static const nn_score_kind concat = {
+    .create = concat_create, .keys = learned_keys, .score = concat_score};
 
 /* ---- The library's encoder-decoder takes any of them ---- */
 

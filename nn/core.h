@@ -13,6 +13,7 @@
 #include "nn/layers/linear.h"
 #include "nn/layers/local.h"
 #include "nn/layers/recurrent.h"
+#include "nn/models/encoder.h"
 #include "nn/models/search.h"
 #include "nn/models/seq2seq.h"
 #include "nn/models/transformer.h"

@@ -3,8 +3,8 @@
 CORE_SUITES := $(call find,$(addprefix tests/,$(CORE_FOLDERS)),test_*.c)
 ALL_SUITES := $(if $(CORE_ONLY)$(DOUBLE),$(CORE_SUITES),$(call find,tests,test_*.c))
 
-# T names a suite, or a cell or score. The suite test_kinds.c takes the one that $KIND names.
-KIND := $(if $(wildcard nn/layers/cells/$(T).c nn/layers/scores/$(T).c),$(T))
+# T names a suite, or a part. The suite test_kinds.c takes the one that $KIND names.
+KIND := $(if $(wildcard $(PART_FOLDERS:%=%/$(T).c)),$(T))
 SUITES := $(if $(T),$(filter %/test_$(T).c $(if $(KIND),%/test_kinds.c),$(ALL_SUITES)),$(ALL_SUITES))
 BEYOND_CORE := $(filter-out $(CORE_SUITES),$(SUITES))
 SUPPORT := $(filter-out $(call find,tests,test_*.c), \
@@ -35,7 +35,7 @@ suites: $(if $(SUITES),$(RUNNER)) $(if $(filter tests/examples/%,$(SUITES)),$(OU
 
 # Finite differences are sharp only in double, so the core's suites run there first.
 quick:
-	@$(if $(SUITES),,echo "There is no suite, cell or score named $(T)." >&2; exit 2)
+	@$(if $(SUITES),,echo "There is no suite or part named $(T)." >&2; exit 2)
 	@$(MAKE) suites REAL=double DEBUG=
 	@$(if $(DOUBLE),,$(MAKE) suites)
 

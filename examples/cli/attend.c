@@ -79,6 +79,8 @@ static bool complete(const cli_call *call, nn_translator *translator, nn_reading
 
 static bool run(const cli_call *call, GError **error)
 {
+    if (!cli_complete_search(call, error))
+        return false;
     const int models = call->count - 1;
     const bool page = wants_page();
     if (out ? !page && !cli_has_extension(out, ".png") : !call->json)
@@ -114,7 +116,6 @@ static const cli_option OPTIONS[] = {
      .max = 1000},
     {"head", "N", "One of its heads, from 0 (default their mean)", .integer = &head, .max = 1000},
     {"heads", NULL, "Every head, of every layer or of --layer", .flag = &all_heads},
-    CLI_SEARCH_OPTIONS,
     CLI_THREADS_OPTION,
     {0},
 };
@@ -131,5 +132,6 @@ const cli_command cli_attend_command = {
     .max_arguments = 33,
     .takes_json = true,
     .options = OPTIONS,
+    .more_options = cli_add_search_options,
     .run = run,
 };

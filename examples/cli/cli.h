@@ -10,7 +10,8 @@
 
 #include <jansson.h>
 
-/* A flag. Set one of the pointers; what it points to changes only if the flag is given. */
+/* A flag. Set one of the pointers, or none to read it with cli_typed_value. What it points to
+ * changes only if the flag is given. */
 typedef struct {
     const char *name;  /* without the dashes */
     const char *value; /* what --help calls the value: "N", "FILE". Choices list themselves. */
@@ -24,6 +25,8 @@ typedef struct {
     double min, max;
     const char *const *choices; /* NULL-terminated */
     bool required;
+    bool negatable;      /* a flag that --no-NAME switches off */
+    const char *heading; /* in --help, over this option and those after it */
 } cli_option;
 
 typedef struct cli_command cli_command;
@@ -49,7 +52,8 @@ struct cli_command {
     int min_arguments, max_arguments;
     bool takes_json, takes_encoding;
     const cli_option *options; /* optional; ends with {0} */
-    void (*prepare)(void);     /* optional: completes the options before they are read */
+    /* Optional: appends further cli_options, which are known only when the program runs. */
+    void (*more_options)(GArray *options);
     /* On false, the frame prints `error` and exits with 2 for NN_ERROR_USAGE, otherwise with 1. */
     bool (*run)(const cli_call *call, GError **error);
 };
@@ -60,6 +64,12 @@ extern const cli_command cli_corpus_command, cli_score_command, cli_tokenize_com
 
 /* Whether the user gave the flag of that name. */
 bool cli_given(const cli_call *call, const char *name);
+
+/* What was typed for that flag, or NULL. */
+const char *cli_typed_value(const cli_call *call, const char *name);
+
+/* Checks the text against the option's range, and stores it through `integer` or `real`. */
+bool cli_store_number(const cli_option *option, const char *text, GError **error);
 
 /* Stores the given flags through their pointers. The frame has done so before `run`; call it again
  * after filling the same variables from a preset, and the flags override the preset. */

@@ -114,6 +114,8 @@ static void print_report(const json_t *report)
 
 static bool run(const cli_call *call, GError **error)
 {
+    if (!cli_complete_search(call, error))
+        return false;
     g_autoptr(nn_translator) translator = cli_load_model(call->arguments[0], error);
     g_autoptr(nn_corpus) corpus =
         translator ? cli_read_test_corpus((const char *const *)call->arguments + 1, call->encoding,
@@ -159,7 +161,6 @@ static bool run(const cli_call *call, GError **error)
 }
 
 static const cli_option OPTIONS[] = {
-    CLI_SEARCH_OPTIONS,
     CLI_CORPUS_OPTIONS,
     {"worst", "N", "Also list the N sentences with the lowest BLEU", .integer = &worst_count,
      .min = 0, .max = 1e9},
@@ -181,5 +182,6 @@ const cli_command cli_evaluate_command = {
     .takes_json = true,
     .takes_encoding = true,
     .options = OPTIONS,
+    .more_options = cli_add_search_options,
     .run = run,
 };

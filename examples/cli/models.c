@@ -4,8 +4,6 @@
 #include <string.h>
 
 int cli_threads;
-nn_search_settings cli_search = {.beam = NN_DEFAULT_BEAM,
-                                 .length_penalty = NN_DEFAULT_LENGTH_PENALTY};
 
 void cli_apply_threads(void)
 {

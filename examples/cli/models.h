@@ -5,42 +5,18 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "examples/cli/cli.h"
+#include "examples/cli/flags.h"
 #include "examples/cli/outputs.h"
 #include "nn/store/model_file.h"
 #include "nn/translator/translate.h"
 
-/* The flags, and the variables that they set. */
+/* The flag, and the variable that it sets. */
 extern int cli_threads;
-extern nn_search_settings cli_search;
 
 #define CLI_THREADS_OPTION                                                                        \
     {                                                                                             \
         "threads", "N", "Threads (default one for each core)", .integer = &cli_threads, .min = 1, \
                                                                .max = 1024                        \
-    }
-#define CLI_SEARCH_OPTIONS                                                                     \
-    {"beam",                                                                                   \
-     "N",                                                                                      \
-     "The beam's width (default 5; 1 is greedy)",                                              \
-     .integer = &cli_search.beam,                                                              \
-     .min = 1,                                                                                 \
-     .max = NN_MAX_BEAM},                                                                      \
-        {"length-penalty",                                                                     \
-         "X",                                                                                  \
-         "Rank by log probability / length^X (default 1)",                                     \
-         .real = &cli_search.length_penalty,                                                   \
-         .min = 0,                                                                             \
-         .max = 10},                                                                           \
-        {"coverage-penalty",                                                                   \
-         "X",                                                                                  \
-         "The weight of a penalty for source words left unattended (default 0)",               \
-         .real = &cli_search.coverage_penalty,                                                 \
-         .min = 0,                                                                             \
-         .max = 10},                                                                           \
-    {                                                                                          \
-        "max-length", "N", "The most tokens to write (default by the model's --length-ratio)", \
-            .integer = &cli_search.max_length, .min = 1, .max = 4 * NN_MAX_SENTENCE_TOKENS     \
     }
 
 void cli_apply_threads(void);

@@ -8,9 +8,9 @@
 /* What the user typed for one flag. An array of them ends with one that has no name. */
 struct cli_typed {
     cli_option option;
-    gboolean present; /* for a flag without a value */
+    gboolean present, negated; /* for a flag without a value: --NAME and --no-NAME */
     char **values;
-    char *value_name;
+    char *value_name, *negation;
 };
 
 static bool is_given(const struct cli_typed *typed)
@@ -18,16 +18,27 @@ static bool is_given(const struct cli_typed *typed)
     return typed->present || typed->values;
 }
 
-bool cli_given(const cli_call *call, const char *name)
+static const struct cli_typed *find(const cli_call *call, const char *name)
 {
     const struct cli_typed *typed = call->typed;
     while (typed->option.name && !g_str_equal(typed->option.name, name))
         typed++;
     g_assert(typed->option.name);
-    return is_given(typed);
+    return typed;
 }
 
-static bool store_number(const cli_option *option, const char *text, GError **error)
+bool cli_given(const cli_call *call, const char *name)
+{
+    return is_given(find(call, name));
+}
+
+const char *cli_typed_value(const cli_call *call, const char *name)
+{
+    char **values = find(call, name)->values;
+    return values ? values[g_strv_length(values) - 1] : NULL;
+}
+
+bool cli_store_number(const cli_option *option, const char *text, GError **error)
 {
     if (option->integer) {
         gint64 number = 0;
@@ -66,8 +77,8 @@ static bool store(const struct cli_typed *typed, GError **error)
     if (option->required && !is_given(typed))
         return nn_fail(error, NN_ERROR_USAGE, "--%s %s is missing", option->name,
                        typed->value_name);
-    if (typed->present)
-        *option->flag = true;
+    if (typed->present || typed->negated)
+        *option->flag = !typed->negated;
     for (char **value = typed->values; value && *value; value++) {
         if (!**value)
             return nn_fail(error, NN_ERROR_USAGE, "--%s has an empty value", option->name);
@@ -76,7 +87,8 @@ static bool store(const struct cli_typed *typed, GError **error)
         else if (option->texts)
             *option->texts = (const char *const *)typed->values;
         else if (option->choice ? !store_choice(typed, *value, error)
-                                : !store_number(option, *value, error))
+                                : (option->integer || option->real) &&
+                                      !cli_store_number(option, *value, error))
             return false;
     }
     return true;
@@ -95,6 +107,7 @@ static void clear_typed(void *data)
     struct cli_typed *typed = data;
     g_strfreev(typed->values);
     g_free(typed->value_name);
+    g_free(typed->negation);
 }
 
 static void add_option(GArray *options, cli_option option)
@@ -102,11 +115,12 @@ static void add_option(GArray *options, cli_option option)
     struct cli_typed typed = {.option = option};
     typed.value_name =
         option.choices ? g_strjoinv("|", (char **)option.choices) : g_strdup(option.value);
+    typed.negation = option.negatable ? g_strconcat("no-", option.name, NULL) : NULL;
     g_array_append_val(options, typed);
 }
 
-/* The subcommand's own flags, then the shared ones. */
-static GArray *list_options(cli_call *call)
+/* The subcommand's own flags, the shared ones, and then those under further headings. */
+static GArray *list_options(cli_call *call, bool *help)
 {
     GArray *options = g_array_new(TRUE, TRUE, sizeof(struct cli_typed));
     g_array_set_clear_func(options, clear_typed);
@@ -118,36 +132,63 @@ static GArray *list_options(cli_call *call)
                                          .text = &call->encoding});
     if (call->command->takes_json)
         add_option(options, (cli_option){"json", NULL, "Print JSON", .flag = &call->json});
+    add_option(options, (cli_option){"help", NULL, "Show this help", .flag = help});
+    g_autoptr(GArray) more = g_array_new(FALSE, FALSE, sizeof(cli_option));
+    if (call->command->more_options)
+        call->command->more_options(more);
+    for (guint i = 0; i < more->len; i++)
+        add_option(options, g_array_index(more, cli_option, i));
     return options;
 }
 
-static GOptionContext *new_context(const cli_call *call, gboolean *help)
+/* Only a part's own setting can bring a name twice. */
+static bool check_names_differ(const cli_call *call, GError **error)
+{
+    for (const struct cli_typed *typed = call->typed; typed->option.name; typed++)
+        if (find(call, typed->option.name) != typed)
+            return nn_fail(error, NN_ERROR_DATA,
+                           "a part declares a setting named %s, but --%s is taken: rename it",
+                           typed->option.name, typed->option.name);
+    return true;
+}
+
+static void print_help(const cli_call *call)
 {
     const cli_command *command = call->command;
-    GOptionContext *context = g_option_context_new(command->arguments);
     g_autofree char *summary = g_strjoin("\n\n", command->summary, command->details, NULL);
-    g_autofree char *example = g_strdup_printf("Example:\n  %s", command->example);
-    g_option_context_set_summary(context, summary);
-    g_option_context_set_description(context, example);
-    /* GOption's own --help would print Chinese as question marks in an ASCII locale. */
+    printf("Usage:\n  %s [OPTION...] %s\n\n%s\n\nOptions:\n", g_get_prgname(), command->arguments,
+           summary);
+    for (const struct cli_typed *typed = call->typed; typed->option.name; typed++) {
+        const cli_option *option = &typed->option;
+        if (option->heading)
+            printf("\n%s:\n", option->heading);
+        g_autofree char *flag = typed->negation
+                                    ? g_strdup_printf("--%s, --%s", option->name, typed->negation)
+                                    : g_strjoin(" ", option->name, typed->value_name, NULL);
+        printf("  %s%-*s  %s\n", typed->negation ? "" : "--", typed->negation ? 36 : 34, flag,
+               option->help);
+    }
+    printf("\nExample:\n  %s\n", command->example);
+}
+
+static GOptionContext *new_context(const cli_call *call)
+{
+    GOptionContext *context = g_option_context_new(NULL);
     g_option_context_set_help_enabled(context, FALSE);
     for (struct cli_typed *typed = call->typed; typed->option.name; typed++) {
         bool is_flag = typed->option.flag != NULL;
-        GOptionEntry entries[2] = {{
-            .long_name = typed->option.name,
-            .arg = is_flag ? G_OPTION_ARG_NONE : G_OPTION_ARG_FILENAME_ARRAY,
-            .arg_data = is_flag ? (void *)&typed->present : (void *)&typed->values,
-            .description = typed->option.help,
-            .arg_description = typed->value_name,
-        }};
+        GOptionEntry entries[3] = {
+            {.long_name = typed->option.name,
+             .short_name = g_str_equal(typed->option.name, "help") ? 'h' : 0,
+             .arg = is_flag ? G_OPTION_ARG_NONE : G_OPTION_ARG_FILENAME_ARRAY,
+             .arg_data = is_flag ? (void *)&typed->present : (void *)&typed->values},
+            {.long_name = typed->negation, .arg = G_OPTION_ARG_NONE, .arg_data = &typed->negated}};
         g_option_context_add_main_entries(context, entries, NULL);
     }
-    GOptionEntry entries[3] = {
-        {"help", 'h', 0, G_OPTION_ARG_NONE, help, "Show this help", NULL},
-        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&call->arguments, NULL,
-         NULL},
-    };
-    g_option_context_add_main_entries(context, entries, NULL);
+    GOptionEntry rest[2] = {{.long_name = G_OPTION_REMAINING,
+                             .arg = G_OPTION_ARG_FILENAME_ARRAY,
+                             .arg_data = (void *)&call->arguments}};
+    g_option_context_add_main_entries(context, rest, NULL);
     return context;
 }
 
@@ -164,13 +205,13 @@ static bool check_argument_count(const cli_call *call, GError **error)
 
 bool cli_parse_and_run(const cli_command *command, char **line, GError **error)
 {
-    if (command->prepare)
-        command->prepare();
+    bool help = false;
     cli_call call = {.command = command};
-    g_autoptr(GArray) options = list_options(&call);
+    g_autoptr(GArray) options = list_options(&call, &help);
     call.typed = &g_array_index(options, struct cli_typed, 0);
-    gboolean help = FALSE;
-    g_autoptr(GOptionContext) context = new_context(&call, &help);
+    if (!check_names_differ(&call, error))
+        return false;
+    g_autoptr(GOptionContext) context = new_context(&call);
     g_auto(GStrv) words = g_strdupv(line);
     g_autoptr(GError) failure = NULL;
     if (!g_option_context_parse_strv(context, &words, &failure))
@@ -179,9 +220,8 @@ bool cli_parse_and_run(const cli_command *command, char **line, GError **error)
     char *none[] = {NULL};
     call.arguments = arguments ? arguments : none;
     call.count = g_strv_length(call.arguments);
-    if (help) {
-        g_autofree char *text = g_option_context_get_help(context, TRUE, NULL);
-        fputs(text, stdout);
+    if (cli_given(&call, "help")) {
+        print_help(&call);
         return true;
     }
     return check_argument_count(&call, error) && cli_store_options(&call, error) &&

@@ -9,18 +9,14 @@
 #include "nn/store/safetensors.h"
 #include "nn/train/checkpoint_file.h"
 #include "nn/train/monitors/monitors.h"
-#include "nn/translator/architecture.h"
-
-enum { MOST_OPTIONS = 128 };
 
 static nn_settings settings;
 static const char *out, *const *valid_paths, *valid_columns, *watched;
 static int preset;
 static json_t *resumed_settings; /* of a checkpoint from version 0.1, whose presets were others */
 static bool force, resume, log_gradients, profile;
-static bool switched_off[MOST_OPTIONS]; /* by --no-NAME, for each row of the settings table */
 
-static cli_option options[MOST_OPTIONS] = {
+static const cli_option options[] = {
     {"out", "MODEL", "Where to save the model", .text = &out, .required = true},
     {"valid", "FILE", "The validation corpus; twice for two files (default: split one off)",
      .texts = &valid_paths},
@@ -37,16 +33,8 @@ static cli_option options[MOST_OPTIONS] = {
      .flag = &log_gradients},
     {"profile", NULL, "Print where the time went, by op and by layer", .flag = &profile},
     CLI_THREADS_OPTION,
+    {0},
 };
-
-static const char *help_with_default(const nn_setting *setting, const json_t *defaults)
-{
-    const json_t *value = json_object_get(defaults, setting->name);
-    g_autofree char *number = g_strdup_printf("%g", json_number_value(value));
-    const char *state = json_is_true(value) ? "on" : "off";
-    const char *shown = json_is_number(value) ? number : json_string_value(value);
-    return g_strdup_printf("%s (quick: %s)", setting->help, shown ? shown : state);
-}
 
 /* For a corpus of that many pairs; 0 before it is read. */
 static nn_settings preset_settings(int pairs)
@@ -57,36 +45,10 @@ static nn_settings preset_settings(int pairs)
     return chosen;
 }
 
-/* Each setting is a flag. */
-static void add_setting_options(void)
+static void add_setting_options(GArray *more)
 {
     settings = preset_settings(0);
-    g_autoptr(json_t) defaults = nn_settings_to_json(&settings);
-    cli_option *option = options;
-    while (option->name)
-        option++;
-    for (int i = 0; nn_settings_table[i].name; i++) {
-        const nn_setting *setting = &nn_settings_table[i];
-        void *field = nn_setting_field(setting, &settings);
-        g_assert(option + 2 < options + MOST_OPTIONS);
-        *option = (cli_option){setting->name, NULL, help_with_default(setting, defaults),
-                               .min = setting->min, .max = setting->max};
-        if (setting->type == NN_INTEGER) {
-            option->value = "N";
-            option->integer = field;
-        } else if (setting->type == NN_REAL) {
-            option->value = "X";
-            option->real = field;
-        } else if (setting->type != NN_SWITCH) {
-            option->value = nn_setting_choices(setting);
-            option->text = field;
-        } else {
-            option->flag = field;
-            *++option = (cli_option){g_strconcat("no-", setting->name, NULL), NULL, "Turn that off",
-                                     .flag = &switched_off[i]};
-        }
-        option++;
-    }
+    cli_add_setting_options(more, &settings);
 }
 
 static bool choose_settings(const cli_call *call, int pairs, GError **error)
@@ -96,17 +58,10 @@ static bool choose_settings(const cli_call *call, int pairs, GError **error)
         return false;
     if (!cli_store_options(call, error))
         return false;
-    for (int i = 0; nn_settings_table[i].name; i++)
-        if (switched_off[i])
-            *(bool *)nn_setting_field(&nn_settings_table[i], &settings) = false;
     if (settings.copy && !cli_given(call, "min-count")) /* it is learned from unknown words */
         settings.min_count = MAX(settings.min_count, 2);
-    if (!nn_settings_check(&settings, error))
+    if (!cli_complete_settings(call, &settings, error))
         return false;
-    for (const nn_setting *setting = nn_settings_table; setting->name; setting++)
-        if (cli_given(call, setting->name) &&
-            !nn_architecture_check_used(&settings, setting->name, error))
-            return false;
     if (valid_paths && g_strv_length((char **)valid_paths) > 2)
         return nn_fail(error, NN_ERROR_USAGE,
                        "--valid takes one file of pairs, or two parallel files");
@@ -376,7 +331,7 @@ const cli_command cli_train_command = {
     .max_arguments = 2,
     .takes_json = true,
     .takes_encoding = true,
-    .prepare = add_setting_options,
+    .more_options = add_setting_options,
     .options = options,
     .run = run,
 };

@@ -45,6 +45,7 @@ static void print_translation(const session *s, const char *source,
 static void translate_chunk(session *s, const GPtrArray *lines)
 {
     g_autofree nn_translation *translations = g_new(nn_translation, lines->len);
+    cli_search.first_number = s->lines_done;
     nn_cache_translate(s->cache, lines->len, (const char **)lines->pdata, cli_search, translations);
     for (guint i = 0; i < lines->len; i++) {
         g_autofree char *where = g_strdup_printf("%s:%d", s->name, ++s->lines_done);
@@ -87,6 +88,8 @@ static bool read_chunk(session *s, nn_line_reader *reader, GPtrArray *lines, GEr
 
 static bool run(const cli_call *call, GError **error)
 {
+    if (!cli_complete_search(call, error))
+        return false;
     if (!cli_given(call, "beam"))
         cli_search.beam = MAX(cli_search.beam, n_best);
     if (n_best > cli_search.beam)
@@ -123,7 +126,6 @@ static bool run(const cli_call *call, GError **error)
 }
 
 static const cli_option OPTIONS[] = {
-    CLI_SEARCH_OPTIONS,
     {"n-best", "N", "Print the N best, each as line number, score and text", .integer = &n_best,
      .min = 1, .max = NN_MAX_BEAM},
     {"cache", "N", "Remember the last N different lines (default 10000), and report the hits",
@@ -144,5 +146,6 @@ const cli_command cli_translate_command = {
     .takes_json = true,
     .takes_encoding = true,
     .options = OPTIONS,
+    .more_options = cli_add_search_options,
     .run = run,
 };

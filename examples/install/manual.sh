@@ -7,6 +7,7 @@ gradus=$1
 to_roff() {
     sed -e 's/\\/\\e/g' -e 's/-/\\-/g' -e 's/`/\\(ga/g' -e "s/'/\\\\(aq/g" -e 's/^\./\\\&./' | awk '
         /^(Usage|Options|Commands|Example):$/ { part = $0; next }
+        /^[A-Z][a-z]* options:$/ { part = $0; print "\\fI" $0 "\\fR"; next }
         /^$/ { print ".PP"; part = ""; next }
         { sub(/^ +/, "") }
         part == "Usage:" { print "\\fB" $0 "\\fR"; next }

@@ -2,7 +2,7 @@
  * only under mpirun, so the command starts as fast and runs without MPI. */
 #include <mpi.h>
 
-#include "nn/train/parallel/ranks.h"
+#include "nn/train/parallel/team.h"
 
 static void sum(ag_real *numbers, int count)
 {

@@ -11,7 +11,7 @@
 
 enum { GAIN }; /* names for cell->extra[] */
 
-/* Weights of your own, besides the input's and cell->recurrent, which every cell has. */
+/* Weights of your own, besides the input's and cell->recurrent, which are made for you. */
 static void create(nn_cell *cell, nn_parameters *parameters)
 {
     cell->extra[GAIN] = nn_parameter_zeros(parameters, "gain", AG_SHAPE(cell->hidden));
@@ -29,6 +29,7 @@ static nn_state step(const nn_cell *cell, ag_tensor *x_gates, nn_state previous)
     return (nn_state){.h = ag_add(fresh, ag_mul(keep, ag_sub(previous.h, fresh)))};
 }
 
-/* With has_memory, the state also has a c, as an LSTM's does. */
+/* With has_memory, the state also has a c, as an LSTM's does. With no_recurrent, the cell has no
+ * recurrent matrix. For settings of its own, see normalizer.c. */
 static const nn_cell_kind kind = {.gates = 2, .has_memory = false, .create = create, .step = step};
 NN_REGISTER_CELL(kind)

@@ -11,12 +11,13 @@ enum { MOST_BARS = 24 };
 
 /* At each step, the gradient of the state of that side's first cell. Where there is no cell, as in
  * a Transformer, it is that of the token's embedding. */
-static float *gradient_by_position(const char *side, int positions)
+static float *gradient_by_position(nn_side side, int positions)
 {
+    const char *layer = side == NN_SOURCE ? "encoder" : "decoder";
     float *norms = g_new(float, positions);
     const ag_tensor *x = ag_tape_first();
     while (x && !(x->scope->step >= 0 && g_str_equal(ag_label(x), "h") &&
-                  ag_levels_within(x->scope->path, side) >= 0))
+                  ag_levels_within(x->scope->path, layer) >= 0))
         x = x->next;
     if (x)
         ag_gradient_by_step(x->scope->layer, (const char *[]){"h", "c", NULL}, norms, positions);
@@ -39,11 +40,11 @@ nn_flow *nn_flow_new(const nn_translator *translator, const nn_reading *reading)
     flow->layer_count =
         ag_norm_by_few_layers(inspection.stand_ins.tensors, parameters->count, AG_GRADIENTS,
                               MOST_BARS, flow->layers, flow->by_layer);
-    flow->by_source_step = gradient_by_position("encoder", reading->source.length);
+    flow->by_source_step = gradient_by_position(NN_SOURCE, reading->source.length);
 
     /* Each decoder step has a loss of its own, which would hide what reaches it from later ones. */
     nn_inspection_backward_from(inspection, reading->target.length - 1);
-    flow->by_target_step = gradient_by_position("decoder", reading->target.length);
+    flow->by_target_step = gradient_by_position(NN_TARGET, reading->target.length);
     nn_inspection_end(inspection);
     return flow;
 }

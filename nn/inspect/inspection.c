@@ -52,20 +52,43 @@ void nn_inspection_backward_from(nn_inspection inspection, int time)
     ag_backward(ag_sum(ag_slice(inspection.losses, 0, time, time + 1)));
 }
 
-/* A model embeds a sentence all at once, or a token in each step. Either way they come in order. */
-void nn_gradient_by_token(const char *side, float norms[], int tokens)
+static bool is_lookup(const ag_tensor *x)
 {
-    g_autofree char *table = g_strconcat(side, "/embedding/table", NULL);
-    const ag_tensor *embedding = ag_find(table);
+    return g_str_equal(x->op->name, "gather") && ag_is_parameter(x->inputs[0]);
+}
+
+/* Whatever its tables are called, a model looks the source up first, and the target once
+ * nn_model_predict has entered the decoder. */
+static const ag_tensor *first_lookup(nn_side side)
+{
+    const ag_tensor *x = ag_tape_first();
+    while (x && !(is_lookup(x) &&
+                  (side == NN_SOURCE || ag_levels_within(x->scope->path, "decoder") >= 0)))
+        x = x->next;
+    if (!x)
+        ag_fail("the model has no embedding for its %s", side == NN_SOURCE ? "source" : "target");
+    return x;
+}
+
+const char *nn_source_embedding_path(const nn_model *model, const nn_reading *reading)
+{
+    nn_inspection inspection = nn_inspection_begin(model, reading, NULL);
+    const char *path = first_lookup(NN_SOURCE)->inputs[0]->name;
+    nn_inspection_end(inspection);
+    return path;
+}
+
+/* A model embeds a sentence all at once, or a token in each step. Either way they come in order. */
+void nn_gradient_by_token(nn_side side, float norms[], int tokens)
+{
+    const ag_tensor *first = first_lookup(side), *table = first->inputs[0];
     int token = 0;
-    for (const ag_tensor *x = ag_tape_first(); x; x = x->next) {
-        if (!g_str_equal(x->op->name, "gather") || x->inputs[0] != embedding)
-            continue;
-        for (int row = 0; row < ag_size(x, 0) && token < tokens; row++)
+    for (const ag_tensor *x = first; x; x = x->next)
+        for (int row = 0;
+             is_lookup(x) && x->inputs[0] == table && row < ag_size(x, 0) && token < tokens; row++)
             norms[token++] = ag_row_norm(x, AG_GRADIENTS, row);
-    }
     if (token < tokens)
-        ag_fail("the model took %d rows from %s, for %d tokens", token, table, tokens);
+        ag_fail("the model took %d rows from %s, for %d tokens", token, table->name, tokens);
 }
 
 bool nn_reading_trace_nans(const nn_reading *reading, const nn_model *model, GError **error)

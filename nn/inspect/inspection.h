@@ -31,9 +31,11 @@ void nn_inspection_end(nn_inspection inspection);
 /* Backward from the loss of one target token. */
 void nn_inspection_backward_from(nn_inspection inspection, int time);
 
-/* After backward: the length of the gradient at each token's embedding. The side is "encoder" or
- * "decoder". */
-void nn_gradient_by_token(const char *side, float norms[], int tokens);
+/* After backward: the length of the gradient at each token's embedding. */
+void nn_gradient_by_token(nn_side side, float norms[], int tokens);
+
+/* The path of the parameter that the model looks the source's tokens up in. Resets the tape. */
+const char *nn_source_embedding_path(const nn_model *model, const nn_reading *reading);
 
 /* Runs the pair forward and backward. Fails, naming the op, if a NaN or an infinity is made. */
 bool nn_reading_trace_nans(const nn_reading *reading, const nn_model *model, GError **error);

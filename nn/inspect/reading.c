@@ -265,7 +265,9 @@ nn_reading *nn_read(const nn_translator *translator, const char *name, const cha
     reading->epoch = translator->epoch;
     reading->sentence = keep(reading, g_strdup(source));
     reading->unknown = NEW(reading, char *, 2 * NN_MAX_SENTENCE_TOKENS + 1);
-    if (!fill(reading, translator, target, settings, error))
+    bool is_text = !target || g_utf8_validate(target, -1, NULL) ||
+                   nn_fail(error, NN_ERROR_DATA, "the translation is not UTF-8");
+    if (!is_text || !fill(reading, translator, target, settings, error))
         g_clear_pointer(&reading, nn_reading_free);
     return reading;
 }

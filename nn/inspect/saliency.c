@@ -6,12 +6,13 @@ static void add_part(nn_reading *reading, const nn_model *model, int part)
 {
     const nn_reading view = nn_reading_of_part(reading, part);
     const int sources = view.source.length;
-    nn_inspection inspection = nn_inspection_begin(model, &view, "encoder/embedding");
+    const char *table = nn_source_embedding_path(model, &view);
+    nn_inspection inspection = nn_inspection_begin(model, &view, table);
     ag_mark mark = ag_tape_mark();
     for (int t = 0; t < view.target.length; t++) {
         float *row = nn_reading_row(reading, reading->saliency, part, t);
         nn_inspection_backward_from(inspection, t);
-        nn_gradient_by_token("encoder", row, sources);
+        nn_gradient_by_token(NN_SOURCE, row, sources);
         ag_tape_rewind(mark, NULL, 0);
 
         double total = 0;

@@ -3,12 +3,12 @@
  *     a = softmax(score(h, s_i)) over the real source positions
  *     context = Σ_i a_i s_i
  *
- * The kinds of score are in scores/. */
+ * The kinds of score are in scores/, and what may stand for the softmax is in normalizers/. */
 #ifndef NN_LAYERS_ATTENTION_H
 #define NN_LAYERS_ATTENTION_H
 
 #include "nn/layers/linear.h"
-#include "nn/layers/registry.h"
+#include "nn/layers/normalizer.h"
 #include "nn/layers/sequences.h"
 
 typedef struct nn_attention nn_attention;
@@ -22,13 +22,15 @@ typedef struct {
     ag_tensor *(*keys)(const nn_attention *attention, ag_tensor *states);
     /* query [batch, query_width] and keys [batch, source, key_width] give [batch, source]. */
     ag_tensor *(*score)(const nn_attention *attention, ag_tensor *query, ag_tensor *keys);
+    nn_part_setting settings[NN_MOST_SETTINGS];
 } nn_score_kind;
 
 struct nn_attention {
     const char *name;
     const nn_score_kind *kind;
     int query_width, state_width;
-    ag_tensor *weights[8]; /* whatever this kind needs */
+    ag_tensor *weights[8];                /* whatever this kind needs */
+    const nn_normalizer_kind *normalizer; /* NULL, as at first, for softmax */
 };
 
 /* What attention looks at. */
@@ -44,7 +46,7 @@ typedef struct {
     ag_tensor *weights; /* [batch, source] */
 } nn_attended;
 
-#define NN_REGISTER_SCORE(kind) NN_REGISTER(nn_scores, kind)
+#define NN_REGISTER_SCORE(kind) NN_REGISTER(NN_SCORES, kind)
 
 /* "dot", "general", "concat" or one of your own. Aborts if there is none of that name. */
 const nn_score_kind *nn_score_named(const char *name);
@@ -61,11 +63,8 @@ nn_attended nn_attend(const nn_attention *attention, ag_tensor *query, nn_memory
  * query_width], and the results' rows are packed like it. */
 nn_attended nn_attend_all(const nn_attention *attention, nn_sequences queries, nn_memory memory);
 
-/* Softmax over the last axis, with weight 0 wherever the mask is 0. */
-ag_tensor *nn_masked_softmax(ag_tensor *scores, ag_tensor *mask);
-
-/* The smaller of each pair of elements. */
-ag_tensor *nn_minimum(ag_tensor *a, ag_tensor *b);
+/* The scores alone, [batch, source]. */
+ag_tensor *nn_attention_scores(const nn_attention *attention, ag_tensor *query, ag_tensor *keys);
 
 /* Each key's dot product with its sentence's query. It has the form of a score, and a kind that
  * uses it as its score gets one matrix product for all steps from nn_attend_all. */

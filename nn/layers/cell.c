@@ -2,10 +2,7 @@
 
 const nn_cell_kind *nn_cell_named(const char *name)
 {
-    const nn_cell_kind *kind = nn_registry_find(nn_cells, name);
-    if (!kind)
-        ag_fail("there is no cell named %s in nn/layers/cells/", name);
-    return kind;
+    return nn_kind_named(NN_CELLS, name);
 }
 
 nn_cell nn_cell_new(nn_parameters *parameters, const char *name, const nn_cell_kind *kind, int in,
@@ -18,7 +15,9 @@ nn_cell nn_cell_new(nn_parameters *parameters, const char *name, const nn_cell_k
     cell.input.weight = nn_parameter_uniform(parameters, "weight", AG_SHAPE(in, width), hidden);
     cell.input.bias = nn_parameter_uniform(parameters, "bias", AG_SHAPE(width), hidden);
     ag_leave();
-    cell.recurrent = nn_parameter_uniform(parameters, "recurrent", AG_SHAPE(hidden, width), hidden);
+    if (!kind->no_recurrent)
+        cell.recurrent =
+            nn_parameter_uniform(parameters, "recurrent", AG_SHAPE(hidden, width), hidden);
     if (kind->create)
         kind->create(&cell, parameters);
     ag_leave();
@@ -31,6 +30,15 @@ nn_state nn_cell_zero_state(const nn_cell *cell, int batch)
     return (nn_state){.h = zeros, .c = cell->kind->has_memory ? zeros : NULL};
 }
 
+nn_state nn_cell_first_state(const nn_cell *cell, nn_state given, int batch)
+{
+    ag_shape shape = AG_SHAPE(batch, cell->hidden);
+    nn_state first = {.h = given.h ? given.h : ag_constant(shape, NULL)};
+    if (cell->kind->has_memory)
+        first.c = given.c ? given.c : ag_constant(shape, NULL);
+    return first;
+}
+
 ag_tensor *nn_cell_input(const nn_cell *cell, ag_tensor *x)
 {
     ag_enter(cell->name);
@@ -39,25 +47,19 @@ ag_tensor *nn_cell_input(const nn_cell *cell, ag_tensor *x)
     return x_gates;
 }
 
-static void require_shape(const char *what, const ag_tensor *x, ag_shape shape)
-{
-    if (!x || !ag_shape_equal(x->shape, shape))
-        ag_fail("cell: %s is %s, but must be %s", what, x ? ag_shape_text(x->shape).text : "NULL",
-                ag_shape_text(shape).text);
-}
-
 nn_state nn_cell_step(const nn_cell *cell, ag_tensor *x_gates, nn_state previous)
 {
     ag_enter(cell->name);
     ag_shape shape = AG_SHAPE(ag_size(x_gates, 0), cell->hidden);
-    require_shape("x_gates", x_gates, AG_SHAPE(shape.size[0], cell->kind->gates * cell->hidden));
-    require_shape("the previous h", previous.h, shape);
+    ag_require_shape("cell: x_gates", x_gates,
+                     AG_SHAPE(shape.size[0], cell->kind->gates * cell->hidden));
+    ag_require_shape("cell: the previous h", previous.h, shape);
 
     nn_state next = cell->kind->step(cell, x_gates, previous);
 
-    require_shape("the new h", next.h, shape);
+    ag_require_shape("cell: the new h", next.h, shape);
     if (cell->kind->has_memory)
-        require_shape("the new c", next.c, shape);
+        ag_require_shape("cell: the new c", next.c, shape);
     next = (nn_state){ag_name(next.h, "h"), cell->kind->has_memory ? next.c : NULL};
     ag_leave();
     return next;

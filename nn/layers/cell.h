@@ -6,7 +6,7 @@
 #define NN_LAYERS_CELL_H
 
 #include "nn/layers/linear.h"
-#include "nn/layers/registry.h"
+#include "nn/layers/parts.h"
 
 typedef struct {
     ag_tensor *h; /* [batch, hidden]: the output */
@@ -20,6 +20,8 @@ typedef struct {
     bool has_memory; /* whether the state has a c */
     void (*create)(nn_cell *cell, nn_parameters *parameters); /* fills `extra`; may be NULL */
     nn_state (*step)(const nn_cell *cell, ag_tensor *x_gates, nn_state previous);
+    bool no_recurrent; /* the step does without cell->recurrent, so none is made */
+    nn_part_setting settings[NN_MOST_SETTINGS];
 } nn_cell_kind;
 
 struct nn_cell {
@@ -31,7 +33,7 @@ struct nn_cell {
     ag_tensor *extra[8];  /* whatever else this kind needs */
 };
 
-#define NN_REGISTER_CELL(kind) NN_REGISTER(nn_cells, kind)
+#define NN_REGISTER_CELL(kind) NN_REGISTER(NN_CELLS, kind)
 
 /* "rnn", "gru", "lstm" or one of your own. Aborts if there is none of that name. */
 const nn_cell_kind *nn_cell_named(const char *name);
@@ -40,6 +42,9 @@ nn_cell nn_cell_new(nn_parameters *parameters, const char *name, const nn_cell_k
                     int hidden);
 
 nn_state nn_cell_zero_state(const nn_cell *cell, int batch);
+
+/* The given state, with zeros for whatever the cell needs and it lacks. */
+nn_state nn_cell_first_state(const nn_cell *cell, nn_state given, int batch);
 
 /* x W + b: [n, in] gives [n, gates * hidden]. */
 ag_tensor *nn_cell_input(const nn_cell *cell, ag_tensor *x);

@@ -7,6 +7,7 @@
 #define NN_LAYERS_COVERAGE_H
 
 #include "nn/layers/attention.h"
+#include "nn/layers/minimum.h"
 
 /* 1. An input to attention: the query h decides how much a position's coverage counts.
  *

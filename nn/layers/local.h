@@ -11,6 +11,7 @@
 #define NN_LAYERS_LOCAL_H
 
 #include "nn/layers/attention.h"
+#include "nn/layers/minimum.h"
 
 typedef enum { NN_GLOBAL, NN_MONOTONIC, NN_PREDICTIVE } nn_local_kind;
 

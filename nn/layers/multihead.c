@@ -54,7 +54,8 @@ nn_attended nn_multihead_attend(const nn_multihead *attention, nn_sequences x,
     /* A sum of d products grows like √d, which would push softmax to where it has no gradient. */
     ag_tensor *scores = ag_matmul(queries, ag_transpose(memory.keys, 2, 3));
     scores = ag_scale(scores, 1 / sqrt(ag_size(queries, 3))); /* [batch, heads, steps, length] */
-    ag_tensor *weights = nn_masked_softmax(ag_name(scores, "scores"), mask);
+    ag_tensor *weights =
+        nn_normalize_scores(attention->normalizer, ag_name(scores, "scores"), mask);
 
     ag_tensor *heads = ag_matmul(weights, memory.values); /* [batch, heads, steps, d] */
     ag_tensor *context = nn_linear_forward(&attention->output, join_heads(x, heads));

@@ -13,6 +13,7 @@ typedef struct {
     int heads;
     nn_linear query, value, output;
     ag_tensor *key; /* no bias: it would add the same to every score, which softmax ignores */
+    const nn_normalizer_kind *normalizer; /* NULL, as at first, for softmax */
 } nn_multihead;
 
 /* What the heads look at. */

@@ -23,7 +23,7 @@ static ag_tensor *random_parameter(nn_parameters *parameters, const char *name, 
 {
     ag_tensor *parameter = nn_parameter_zeros(parameters, name, shape);
     ag_enter(name);
-    if (!parameters->leave_zero)
+    if (!parameters->most_to_fill || nn_parameters_size(parameters) < parameters->most_to_fill)
         fill(parameter, spread);
     ag_leave();
     return parameter;
@@ -39,6 +39,19 @@ ag_tensor *nn_parameter_uniform(nn_parameters *parameters, const char *name, ag_
                                 int fan_in)
 {
     return random_parameter(parameters, name, shape, ag_fill_uniform, 1 / sqrt(fan_in));
+}
+
+struct nn_kept {
+    struct nn_kept *next;
+    max_align_t memory[];
+};
+
+void *nn_parameters_allocate(nn_parameters *parameters, size_t bytes)
+{
+    struct nn_kept *kept = ag_allocate(sizeof *kept + bytes);
+    kept->next = parameters->kept;
+    parameters->kept = kept;
+    return kept->memory;
 }
 
 ag_tensor *nn_parameters_find(const nn_parameters *parameters, const char *path)
@@ -79,6 +92,10 @@ void nn_parameters_free(nn_parameters *parameters)
 {
     for (int i = 0; i < parameters->count; i++)
         ag_parameter_free(parameters->tensors[i]);
+    for (struct nn_kept *kept = parameters->kept, *next; kept; kept = next) {
+        next = kept->next;
+        free(kept);
+    }
     free(parameters->tensors);
     *parameters = (nn_parameters){0};
 }

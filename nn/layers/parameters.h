@@ -9,7 +9,10 @@
 typedef struct {
     ag_tensor **tensors; /* [count], in the order they were made */
     int count;
-    bool leave_zero; /* skip the random initialization, because a file is about to fill them */
+    /* From this many numbers in all, new parameters skip their random start, and so take no memory
+     * yet. That is for a file to fill, or for a model too large to use. 0 means no limit. */
+    size_t most_to_fill;
+    struct nn_kept *kept; /* from nn_parameters_allocate */
 } nn_parameters;
 
 /* Add a parameter, named by the current layer path and `name`, which must be new. */
@@ -20,6 +23,9 @@ ag_tensor *nn_parameter_normal(nn_parameters *parameters, const char *name, ag_s
 /* Uniform within ±1/√fan_in, so that a sum of fan_in products keeps a moderate size. */
 ag_tensor *nn_parameter_uniform(nn_parameters *parameters, const char *name, ag_shape shape,
                                 int fan_in);
+
+/* Zeroed memory that is freed with the parameters: for the struct of a layer that holds some. */
+void *nn_parameters_allocate(nn_parameters *parameters, size_t bytes);
 
 /* The parameter with that whole path, or NULL. */
 ag_tensor *nn_parameters_find(const nn_parameters *parameters, const char *path);

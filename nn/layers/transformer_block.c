@@ -11,6 +11,7 @@ nn_block nn_block_new(nn_parameters *parameters, nn_block_config config)
         block.cross_norm = nn_layer_norm_new(parameters, "cross norm", config.width);
         block.cross = nn_multihead_new(parameters, "cross", config.width, config.heads);
     }
+    block.self.normalizer = block.cross.normalizer = config.normalizer;
     block.feed_norm = nn_layer_norm_new(parameters, "feed norm", config.width);
     block.expand = nn_linear_new(parameters, "expand", config.width, config.hidden);
     block.contract = nn_linear_new(parameters, "contract", config.hidden, config.width);

@@ -13,7 +13,8 @@
 typedef struct {
     int width, hidden, heads; /* hidden is the width between W_1 and W_2 */
     bool decoder;
-    ag_real dropout; /* of what each part adds */
+    ag_real dropout;                      /* of what each part adds */
+    const nn_normalizer_kind *normalizer; /* of both attentions; NULL for softmax */
 } nn_block_config;
 
 typedef struct {

@@ -1,4 +1,5 @@
-/* The decoder writes the target, a token at a time, starting from the encoder's last state.
+/* The decoder writes the target a token at a time, starting from the encoder's last state. With y
+ * the token before:
  *
  *     without attention:   h = cell(embed(y), h_previous)
  *                          logits = W h + b
@@ -11,44 +12,46 @@
  *     attends (Luong):     context = attend(h, the encoder's states)
  *                          logits = W [h; context] + b
  *
- * An encoder's state knows its neighbours too, so attention can learn of a word without looking at
- * it. Lexical attention (after Nguyen and Chiang 2018) still scores the states, but its context is
- * Σ a_i (W embed(x_i) + b). It has to look at the word itself, which gives truer alignments. */
+ * With input feeding, Luong's cell gets [embed(y); the last step's context]. */
 #ifndef NN_MODELS_DECODER_H
 #define NN_MODELS_DECODER_H
 
-#include "nn/layers/copy.h"
-#include "nn/layers/coverage.h"
-#include "nn/layers/embedding.h"
-#include "nn/models/seq2seq.h"
+#include "nn/models/encoder.h"
+#include "nn/models/model.h"
+#include "nn/models/output.h"
+
+/* What stands where in its nn_decoding. The state has each layer's h, and then each layer's c. */
+enum { NN_MEMORY_STATES, NN_MEMORY_KEYS, NN_MEMORY_MASK };
+enum { NN_STATE_H = 0, NN_STATE_C = NN_MAX_LAYERS, NN_STATE_CONTEXT = 14 };
+
+/* An idea that a file in additions/ adds to a decoder. It is a struct that begins with this one. */
+typedef struct nn_addition nn_addition;
+struct nn_addition {
+    void (*start)(const nn_addition *self, const nn_encoded *encoded, nn_decoding *decoding);
+    nn_attended (*attend)(const nn_addition *self, nn_step *step, ag_tensor *query,
+                          nn_memory memory);
+    const nn_addition *next;
+};
 
 typedef struct {
-    nn_seq2seq_config config;
+    const nn_model_config *config;
     nn_embedding embedding;
     nn_attention attention;
-    nn_linear lexical;
-    nn_local local;
-    nn_coverage coverage;
-    nn_copy copy;
-    ag_tensor *context_gates; /* [hidden, gates * hidden]: the first cell's, for the context */
+    ag_tensor *context_gates; /* [hidden, gates * hidden], if the first cell gets a context */
     nn_cell cells[NN_MAX_LAYERS];
-    nn_linear output;     /* to the vocabulary; if tied, to an embedding's width */
-    ag_tensor *tied_bias; /* [vocabulary] */
+    nn_output output;
+    const nn_addition *additions; /* a list, or NULL */
+    const nn_addition *attending; /* the one that attends in nn_attend's stead, or NULL */
 } nn_decoder;
 
-nn_decoder nn_decoder_new(nn_parameters *parameters, const nn_seq2seq_config *config);
+/* The config is not copied. */
+nn_decoder nn_decoder_new(nn_parameters *parameters, const nn_model_config *config);
 
-/* These three are nn_model's. */
-nn_decoding nn_decoder_start(const nn_decoder *decoder, const nn_recurrent_result *encoded);
+/* These three serve nn_model's encode, step and all_steps. */
+nn_decoding nn_decoder_start(const nn_decoder *decoder, const nn_encoded *encoded);
 nn_prediction nn_decoder_step(const nn_decoder *decoder, ag_tensor *previous,
                               nn_decoding *decoding);
 nn_prediction nn_decoder_all_steps(const nn_decoder *decoder, nn_sequences previous,
                                    nn_decoding decoding);
-
-/* For a decoder that copies: adds the source's words to what nn_decoder_start gave. */
-void nn_decoder_offer_words(const nn_decoder *decoder, nn_sequences source, nn_decoding *decoding);
-
-/* nn_model's select_memory for local attention, which leaves the states and keys where they are. */
-nn_bundle nn_decoder_point_at_memory(nn_bundle memory, int count, const int rows[]);
 
 #endif

@@ -2,21 +2,25 @@
 
 #include "nn/layers/dropout.h"
 
-nn_encoder nn_encoder_new(nn_parameters *parameters, const nn_seq2seq_config *config)
+nn_encoder nn_encoder_new(nn_parameters *parameters, const nn_model_config *config)
 {
-    nn_encoder encoder = {.dropout = config->dropout};
+    nn_encoder encoder = {.config = config};
     encoder.embedding = (config->tie ? nn_embedding_new_scaled : nn_embedding_new)(
         parameters, "embedding", config->source_vocabulary, config->embed);
-    encoder.recurrent = nn_recurrent_new(
-        parameters, (nn_recurrent_config){config->cell, config->embed, config->hidden,
-                                          config->layers, config->bidirectional, config->dropout});
+    encoder.kind = config->encoder ? config->encoder : nn_kind_named(NN_ENCODERS, "recurrent");
+    encoder.own = nn_parameters_allocate(parameters, encoder.kind->size);
+    encoder.kind->create(encoder.own, parameters, config);
     return encoder;
 }
 
-nn_recurrent_result nn_encoder_forward(const nn_encoder *encoder, nn_sequences source)
+nn_encoded nn_encoder_forward(const nn_encoder *encoder, nn_sequences source)
 {
     ag_tensor *vectors =
         nn_embedding_forward(&encoder->embedding, source.rows); /* [tokens, embed] */
-    vectors = nn_dropout(vectors, encoder->dropout);
-    return nn_recurrent_forward(&encoder->recurrent, nn_with_rows(source, vectors));
+    nn_sequences inputs = nn_with_rows(source, nn_dropout(vectors, encoder->config->dropout));
+    nn_encoded encoded = encoder->kind->forward(encoder->own, inputs);
+    ag_require_shape("encoder: the states, [tokens, hidden],", encoded.outputs.rows,
+                     AG_SHAPE(ag_size(vectors, 0), encoder->config->hidden));
+    encoded.inputs = inputs;
+    return encoded;
 }

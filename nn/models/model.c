@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "nn/layers/coverage.h"
+#include "nn/models/additions/additions.h"
 
 /* The decoder's inputs are its targets, one step late: "<sos> i ran" for "i ran <eos>". */
 static nn_sequences previous_tokens(nn_sequences target)
@@ -16,28 +17,6 @@ static nn_sequences previous_tokens(nn_sequences target)
     return nn_with_rows(target, previous);
 }
 
-typedef struct {
-    const nn_model *model;
-    double teacher_forcing;
-} teacher;
-
-enum { GUESS = NN_BUNDLE_SIZE - 1 }; /* where the model's last guess rides along with its state */
-
-static void taught_step(const void *layer, nn_step *step)
-{
-    const teacher *t = layer;
-    ag_tensor *previous = step->input, *guess = step->state.part[GUESS]; /* [rows] */
-    if (guess && t->teacher_forcing < 1) {
-        ag_tensor *taught = ag_bernoulli(previous->shape, t->teacher_forcing, 1);
-        previous = ag_add(guess, ag_mul(taught, ag_sub(previous, guess)));
-    }
-    nn_decoding decoding = {step->fixed, step->state};
-    nn_prediction prediction = t->model->step(t->model, previous, &decoding);
-    step->state = decoding.state;
-    step->state.part[GUESS] = ag_argmax(prediction.logits);
-    step->output = (nn_bundle){{prediction.logits, prediction.attention}};
-}
-
 nn_prediction nn_model_predict(const nn_model *model, nn_sequences source, nn_sequences target,
                                double teacher_forcing)
 {
@@ -47,28 +26,21 @@ nn_prediction nn_model_predict(const nn_model *model, nn_sequences source, nn_se
 
     ag_enter("decoder");
     nn_sequences previous = previous_tokens(target);
-    nn_prediction prediction;
-    if (teacher_forcing >= 1 && model->all_steps) {
-        prediction = model->all_steps(model, previous, decoding);
-    } else {
-        nn_scanned scanned = nn_scan(taught_step, &(teacher){model, teacher_forcing}, previous,
-                                     decoding.memory, decoding.state, NN_FORWARD);
-        prediction = (nn_prediction){scanned.output.part[0], scanned.output.part[1]};
-    }
+    nn_prediction prediction =
+        teacher_forcing >= 1 && model->all_steps
+            ? model->all_steps(model, previous, decoding)
+            : nn_model_take_steps(model, previous, decoding, teacher_forcing);
     ag_leave();
     return prediction;
 }
 
+/* -log softmax(logits)[target], as a mean over the tokens. */
 static ag_tensor *word_loss(const nn_model *model, ag_tensor *logits, ag_tensor *targets,
                             double smoothing)
 {
-    if (!model->first_pointer || smoothing == 0)
-        return ag_mean(ag_smoothed_cross_entropy(logits, targets, smoothing));
-
-    /* Smoothing spreads over the vocabulary alone: most pointers stand for no word at all. */
-    ag_tensor *sharp = ag_mean(ag_cross_entropy(logits, targets));
-    ag_tensor *spread = ag_mean(ag_slice(logits, 1, 0, model->first_pointer));
-    return ag_sub(ag_scale(sharp, 1 - smoothing), ag_scale(spread, smoothing));
+    if (model->copying)
+        return nn_copying_loss(model, logits, targets, smoothing);
+    return ag_mean(ag_smoothed_cross_entropy(logits, targets, smoothing));
 }
 
 ag_tensor *nn_model_training_loss(const nn_model *model, nn_sequences source, nn_sequences target,

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     ag_tensor *logits;    /* [rows, target vocabulary] */
     ag_tensor *attention; /* [rows, longest source], or NULL for a model without */
+    ag_tensor *features;  /* optional: [rows, any width], what the logits were computed from */
 } nn_prediction;
 
 /* A model of your own is a struct that begins with this one. */
@@ -34,9 +35,10 @@ struct nn_model {
     /* Optional: a cheaper way than nn_bundle_select for a search to give each row its memory. */
     nn_bundle (*select_memory)(nn_bundle memory, int count, const int rows[]);
 
-    /* 0, unless the model copies. Its logits are then log probabilities, and from this column on
-     * they stand for source positions: see layers/copy.h. */
-    int first_pointer;
+    /* NULL, unless the model can copy words from the source: see layers/copy.h. */
+    const struct nn_copying *copying;
+
+    bool made_from_settings; /* by a translator, so that a model file can make it again */
 
     /* A search may write this many tokens for each of the source's, and 10 more. 0 means 2. */
     int length_ratio;
@@ -48,6 +50,10 @@ struct nn_model {
  * is the chance of that, for each token; otherwise it gets its own best guess. */
 nn_prediction nn_model_predict(const nn_model *model, nn_sequences source, nn_sequences target,
                                double teacher_forcing);
+
+/* The same, always by `step`. `previous` holds the tokens that teacher forcing would feed. */
+nn_prediction nn_model_take_steps(const nn_model *model, nn_sequences previous,
+                                  nn_decoding decoding, double teacher_forcing);
 
 typedef struct {
     double teacher_forcing; /* as in nn_model_predict */

@@ -1,6 +1,6 @@
-/* Beam search. Each step extends every live translation of a sentence by every word, and keeps the
- * most probable. One that ends is set aside and the beam narrows by one, until none is left.
- * With a beam of 1 this is greedy search: take the most probable word, and never look back. */
+/* What all searches share. At each step the model predicts the next token of every live
+ * translation, and the search's kind chooses how they go on. One that ends is set aside and the
+ * beam narrows by one, until none is left. */
 #include "nn/models/search.h"
 
 #include <math.h>
@@ -9,11 +9,6 @@
 
 #include "autograd/fast/weights.h"
 #include "nn/layers/coverage.h"
-
-typedef struct {
-    int row, token; /* extends that live translation by that token */
-    double log_probability;
-} candidate;
 
 /* The live translations of all sentences, one a row, with each sentence's together. */
 typedef struct {
@@ -68,83 +63,93 @@ static void finish(nn_search_result *result, int node, double length_penalty, do
     result->hypotheses[place] = found;
 }
 
-/* The best `wanted` candidates seen so far, best first. */
+/* What stays the same through a search. */
 typedef struct {
-    candidate *best;
-    int count, wanted;
-} shortlist;
+    nn_search_settings settings;
+    nn_search_result *results; /* [batch] */
+    int *max_length;           /* [batch] */
+    ag_random *random;         /* [batch] */
+} search;
 
-static void offer(shortlist *list, candidate c)
+/* Grows one sentence's tree by what is chosen from its beam, which begins at that row. Those that
+ * go on are added to `next`. */
+static void grow(const search *s, nn_beam beam, int first_row, const live_rows *live,
+                 live_rows *next)
 {
-    if (list->count == list->wanted &&
-        !(c.log_probability > list->best[list->count - 1].log_probability))
-        return;
-    int place = list->count < list->wanted ? list->count++ : list->count - 1;
-    for (; place > 0 && list->best[place - 1].log_probability < c.log_probability; place--)
-        list->best[place] = list->best[place - 1];
-    list->best[place] = c;
-}
-
-/* Offers every extension of one row. Nearly all are hopeless, which a block's worth of vector
- * comparisons shows at once. */
-AG_VECTORIZED static void offer_row(shortlist *list, int row, double so_far, const ag_real *next,
-                                    int words)
-{
-    enum { BLOCK = 32 };
-    for (int start = NN_EOS; start < words; start += BLOCK) {
-        if (list->count == list->wanted && start + BLOCK <= words) {
-            ag_real needed = list->best[list->count - 1].log_probability - so_far;
-            int hopeful = 0;
-            for (int i = 0; i < BLOCK; i++)
-                hopeful |= next[start + i] >= needed;
-            if (!hopeful)
-                continue;
-        }
-        for (int token = start; token < start + BLOCK && token < words; token++)
-            offer(list, (candidate){row, token, so_far + next[token]});
-    }
-}
-
-/* Grows one sentence's tree by its shortlist. Those that go on are added to `next`. */
-static void grow(nn_search_result *result, const shortlist *list, const live_rows *live,
-                 live_rows *next, nn_search_settings settings)
-{
-    int width = settings.beam - result->count;
-    for (int i = 0; i < list->count; i++) {
-        candidate c = list->best[i];
-        int parent = live->node[c.row], length = result->nodes[parent].length + 1;
-        bool ends = c.token == NN_EOS || length == settings.max_length;
-        nn_node_fate fate = i >= width ? NN_NODE_PRUNED : ends ? NN_NODE_FINISHED : NN_NODE_KEPT;
-        int node =
-            add_node(result, (nn_search_node){parent, c.token, length, c.log_probability, fate});
+    const int sentence = live->sentence[first_row];
+    nn_search_result *result = &s->results[sentence];
+    nn_choice *chosen = ag_scratch(beam.room * sizeof *chosen);
+    const int count = s->settings.kind->choose(s->settings.kind, beam, chosen);
+    if (count < 1 || count > beam.room)
+        ag_fail("search: choose returned %d, but must return from 1 to %d", count, beam.room);
+    for (int i = 0; i < count; i++) {
+        const int row = chosen[i].row, token = chosen[i].token;
+        if (row < 0 || row >= beam.rows || token < NN_EOS || token >= beam.words)
+            ag_fail(
+                "search: choose took token %d of row %d, but the rows are 0 to %d and the tokens "
+                "%d to %d",
+                token, row, beam.rows - 1, NN_EOS, beam.words - 1);
+        double log_probability = beam.so_far[row] + beam.next[(size_t)row * beam.words + token];
+        int parent = live->node[first_row + row], length = result->nodes[parent].length + 1;
+        bool ends = token == NN_EOS || length == s->max_length[sentence];
+        nn_node_fate fate = i >= beam.wanted ? NN_NODE_PRUNED
+                            : ends           ? NN_NODE_FINISHED
+                                             : NN_NODE_KEPT;
+        int node = add_node(result, (nn_search_node){parent, token, length, log_probability, fate});
         if (fate == NN_NODE_FINISHED)
-            finish(result, node, settings.length_penalty,
-                   live->penalty ? ag_value(live->penalty, c.row) : 0);
+            finish(result, node, s->settings.length_penalty,
+                   live->penalty ? ag_value(live->penalty, first_row + row) : 0);
         else if (fate == NN_NODE_KEPT)
-            add_row(next, live->sentence[c.row], node, c.token, c.row);
+            add_row(next, sentence, node, token, first_row + row);
     }
 }
 
 /* From log probabilities [rows, words], chooses the rows of the next step. */
-static void choose(const ag_tensor *log_probabilities, const live_rows *live, live_rows *next,
-                   const nn_sentence sources[], int length_ratio, nn_search_settings settings,
-                   nn_search_result results[])
+static void choose(const search *s, ag_tensor *log_probabilities, const live_rows *live,
+                   live_rows *next)
 {
-    const int words = ag_size(log_probabilities, 1), max_length = settings.max_length;
-    candidate *best = ag_scratch(2 * (size_t)settings.beam * sizeof *best);
+    const size_t words = ag_size(log_probabilities, 1);
+    double *so_far = ag_scratch(live->count * sizeof *so_far);
     next->count = 0;
-    for (int row = 0; row < live->count;) {
-        int sentence = live->sentence[row];
-        nn_search_result *result = &results[sentence];
-        shortlist list = {best, 0,
-                          (settings.beam - result->count) * (settings.keep_pruned ? 2 : 1)};
-        for (; row < live->count && live->sentence[row] == sentence; row++)
-            offer_row(&list, row, result->nodes[live->node[row]].log_probability,
-                      log_probabilities->data + (size_t)row * words, words);
-        settings.max_length =
-            max_length > 0 ? max_length : length_ratio * sources[sentence].length + 10;
-        grow(result, &list, live, next, settings);
+    for (int first = 0, row = 0; first < live->count; first = row) {
+        const int sentence = live->sentence[first];
+        const nn_search_result *result = &s->results[sentence];
+        for (; row < live->count && live->sentence[row] == sentence; row++) {
+            so_far[row] = result->nodes[live->node[row]].log_probability;
+            ag_real *tokens = log_probabilities->data + row * words;
+            tokens[NN_PAD] = tokens[NN_SOS] = -INFINITY;
+        }
+        const int wanted = s->settings.beam - result->count;
+        nn_beam beam = {.rows = row - first,
+                        .words = words,
+                        .next = log_probabilities->data + first * words,
+                        .so_far = so_far + first,
+                        .wanted = wanted,
+                        .room = s->settings.keep_pruned ? 2 * wanted : wanted,
+                        .random = &s->random[sentence]};
+        grow(s, beam, first, live, next);
     }
+}
+
+static search search_new(const nn_model *model, int batch, const nn_sentence sources[],
+                         nn_search_settings settings, nn_search_result results[])
+{
+    settings.beam = settings.beam > 1 ? settings.beam : 1;
+    settings.kind = settings.kind ? settings.kind : nn_kind_named(NN_SEARCHES, "beam");
+    search s = {settings, results, ag_scratch(batch * sizeof(int)),
+                ag_scratch(batch * sizeof(ag_random))};
+    const int ratio = model->length_ratio ? model->length_ratio : 2;
+    for (int i = 0; i < batch; i++) {
+        results[i] =
+            (nn_search_result){.hypotheses = ag_allocate(settings.beam * sizeof(nn_hypothesis))};
+        add_node(&results[i], (nn_search_node){.parent = -1, .token = NN_SOS});
+        s.max_length[i] =
+            settings.max_length > 0 ? settings.max_length : ratio * sources[i].length + 10;
+        uint32_t number = (uint32_t)settings.first_number +
+                          (settings.numbers ? settings.numbers[i] : (unsigned)i);
+        s.random[i].state = ag_random_bits(&(ag_random){(uint64_t)settings.seed << 32 | number});
+    }
+    return s;
 }
 
 /* Adds this step's attention to each row's coverage, which is returned, and sets its penalty. */
@@ -172,16 +177,11 @@ void nn_search(const nn_model *model, int batch, const nn_sentence sources[],
 {
     ag_mode mode = ag_set_mode(AG_NO_GRAD);
     ag_mark before_search = ag_tape_mark();
-    settings.beam = settings.beam > 1 ? settings.beam : 1;
-    live_rows live = live_rows_new(batch * settings.beam),
-              next = live_rows_new(batch * settings.beam);
-    for (int sentence = 0; sentence < batch; sentence++) {
-        nn_search_result *result = &results[sentence];
-        *result =
-            (nn_search_result){.hypotheses = ag_allocate(settings.beam * sizeof(nn_hypothesis))};
-        int root = add_node(result, (nn_search_node){.parent = -1, .token = NN_SOS});
-        add_row(&live, sentence, root, NN_SOS, sentence);
-    }
+    const search s = search_new(model, batch, sources, settings, results);
+    live_rows live = live_rows_new(batch * s.settings.beam),
+              next = live_rows_new(batch * s.settings.beam);
+    for (int sentence = 0; sentence < batch; sentence++)
+        add_row(&live, sentence, 0, NN_SOS, sentence);
     const nn_sequences source = nn_pack_sentences(batch, sources);
     const nn_decoding start = model->encode(model, source);
     ag_tensor *mask = nn_padding_mask(source.packing), *covered = NULL; /* [rows, source] */
@@ -203,8 +203,7 @@ void nn_search(const nn_model *model, int batch, const nn_sentence sources[],
         nn_prediction prediction = model->step(model, ag_ids(live.count, live.token), &decoding);
         if (settings.coverage_penalty > 0 && prediction.attention)
             covered = cover(&live, covered, prediction.attention, mask, settings.coverage_penalty);
-        choose(ag_log_softmax(prediction.logits, 1), &live, &next, sources,
-               model->length_ratio ? model->length_ratio : 2, settings, results);
+        choose(&s, ag_log_softmax(prediction.logits, 1), &live, &next);
         ag_leave();
 
         regrouped = next.count != live.count ||

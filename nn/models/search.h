@@ -1,9 +1,40 @@
 /* Finding a likely translation. Searches run without gradients or dropout, and leave the tape as
- * they found it. Neither ever outputs <pad> or <sos>. */
+ * they found it. None ever outputs <pad> or <sos>. */
 #ifndef NN_MODELS_SEARCH_H
 #define NN_MODELS_SEARCH_H
 
+#include "nn/layers/parts.h"
 #include "nn/models/model.h"
+
+/* ---- The part: a rule that chooses how translations go on. The kinds are in searches/. ---- */
+
+/* One sentence's unfinished translations, a row for each. At first there is one, and it is empty.
+ */
+typedef struct {
+    int rows, words;
+    const ag_real *next;  /* [rows, words]: log P(next token); <pad> and <sos> have -infinity */
+    const double *so_far; /* [rows]: log P(the row's tokens so far) */
+    int wanted;           /* how many translations are still to be found: at least `rows` */
+    int room;             /* at least `wanted`; choices past `wanted` are only shown in the tree */
+    ag_random *random;    /* this sentence's own */
+} nn_beam;
+
+/* That row, extended by that token. */
+typedef struct {
+    int row, token;
+} nn_choice;
+
+typedef struct nn_search_kind nn_search_kind;
+struct nn_search_kind {
+    /* Fills chosen[beam.room] and returns how many it holds, at least 1. */
+    int (*choose)(const nn_search_kind *kind, nn_beam beam, nn_choice chosen[]);
+    bool random; /* it draws from beam.random, so equal sentences may be translated differently */
+    nn_part_setting settings[NN_MOST_SETTINGS];
+};
+
+#define NN_REGISTER_SEARCH(kind) NN_REGISTER(NN_SEARCHES, kind)
+
+/* ---- Searching ---- */
 
 typedef struct {
     int beam;                /* how many translations to pursue; 0 or 1 is greedy search */
@@ -11,6 +42,13 @@ typedef struct {
     int max_length;          /* in tokens with <eos>; 0 means the model's length_ratio decides */
     bool keep_pruned;        /* the tree also gets the best candidates that fell out of the beam */
     double coverage_penalty; /* β: adds β nn_coverage_penalty to the score, if the model attends */
+    const nn_search_kind *kind; /* NULL for beam search */
+
+    /* A sentence's random numbers follow from the seed and its own number, whatever batch it is in.
+     * That is first_number plus its place in the call, or plus numbers[place] if there is a list.
+     */
+    int seed, first_number;
+    const unsigned *numbers;
 } nn_search_settings;
 
 typedef struct {

@@ -5,7 +5,7 @@
 
 #include "nn/layers/positions.h"
 #include "nn/layers/transformer_block.h"
-#include "nn/models/model.h"
+#include "nn/models/architecture.h"
 
 typedef struct {
     int source_vocabulary, target_vocabulary;
@@ -18,8 +18,5 @@ typedef struct {
 /* With weights drawn from the current seed. Free it with nn_model_free. A prediction's attention is
  * that of the top layer to the source, as a mean over the heads. */
 nn_model *nn_transformer_new(nn_transformer_config config);
-
-/* For a file to fill. */
-nn_model *nn_transformer_new_blank(nn_transformer_config config);
 
 #endif

@@ -42,7 +42,9 @@ double nn_gradient_norm(const nn_parameters *parameters)
 {
     double sum = 0;
     for (int i = 0; i < parameters->count; i++)
-        sum += nn_sum_of_squares(parameters->tensors[i]->grad, ag_count(parameters->tensors[i]));
+        if (!ag_is_read_only(parameters->tensors[i]))
+            sum +=
+                nn_sum_of_squares(parameters->tensors[i]->grad, ag_count(parameters->tensors[i]));
     return sqrt(sum);
 }
 

@@ -1,105 +1,92 @@
 #include "nn/optim/optimizer.h"
 
-#include <tgmath.h>
+#include <math.h>
 
 #include "nn/optim/clipping.h"
 
-/* One parameter's update. Clipping, moving and zeroing share one loop, because for a large model
- * the time goes into fetching the numbers from memory. */
-typedef struct {
-    ag_real *weight, *gradient, *mean, *square;
-    ag_real clip, shrink, rate, beta1, beta2, rest1, rest2, epsilon, square_correction;
-} update;
-
-/* w = shrink w - rate g */
-AG_VECTORIZED static void sgd_range(void *job, int begin, int end)
+nn_optimizer nn_optimizer_new(const nn_optimizer_kind *kind, const nn_parameters *parameters,
+                              double rate)
 {
-    const update u = *(update *)job;
-    for (int i = begin; i < end; i++) {
-        u.weight[i] = u.shrink * u.weight[i] - u.rate * u.clip * u.gradient[i];
-        u.gradient[i] = 0;
-    }
-}
-
-/* Adam (Kingma and Ba 2015) divides the average gradient by its typical size:
- *
- *     m = β1 m + (1 - β1) g        v = β2 v + (1 - β2) g²
- *     w -= rate m̂ / (√v̂ + ε)       m̂ = m / (1 - β1^t),  v̂ = v / (1 - β2^t)
- *
- * The hats make up for both averages starting at zero. Weight decay stays apart from them, as in
- * AdamW (Loshchilov and Hutter 2019). */
-AG_VECTORIZED static void adam_range(void *job, int begin, int end)
-{
-    const update u = *(update *)job;
-#pragma omp simd
-    for (int i = begin; i < end; i++) {
-        ag_real g = u.clip * u.gradient[i];
-        ag_real m = u.mean[i] = u.beta1 * u.mean[i] + u.rest1 * g;
-        ag_real v = u.square[i] = u.beta2 * u.square[i] + u.rest2 * g * g;
-        ag_real move = u.rate * (m / (sqrt(v * u.square_correction) + u.epsilon));
-        u.weight[i] = u.shrink * u.weight[i] - move;
-        u.gradient[i] = 0;
-    }
+    nn_optimizer optimizer = {.kind = kind, .parameters = parameters, .rate = rate};
+    for (int s = 0; s < NN_MOST_STATES; s++)
+        for (int i = 0; kind->state[s] && i < parameters->count; i++)
+            nn_parameter_zeros(&optimizer.state[s], parameters->tensors[i]->name,
+                               parameters->tensors[i]->shape);
+    return optimizer;
 }
 
 nn_optimizer nn_sgd(const nn_parameters *parameters, double rate)
 {
-    return (nn_optimizer){.kind = NN_SGD, .parameters = parameters, .rate = rate};
+    return nn_optimizer_new(nn_kind_named(NN_OPTIMIZERS, "sgd"), parameters, rate);
 }
 
 nn_optimizer nn_adam(const nn_parameters *parameters, double rate)
 {
-    nn_optimizer adam = {.kind = NN_ADAM,
-                         .parameters = parameters,
-                         .rate = rate,
-                         .beta1 = 0.9,
-                         .beta2 = 0.999,
-                         .epsilon = 1e-8};
-    for (int i = 0; i < parameters->count; i++) {
-        const ag_tensor *parameter = parameters->tensors[i];
-        nn_parameter_zeros(&adam.means, parameter->name, parameter->shape);
-        nn_parameter_zeros(&adam.squares, parameter->name, parameter->shape);
-    }
-    return adam;
+    return nn_optimizer_new(nn_kind_named(NN_OPTIMIZERS, "adam"), parameters, rate);
 }
 
 void nn_optimizer_free(nn_optimizer *optimizer)
 {
-    nn_parameters_free(&optimizer->means);
-    nn_parameters_free(&optimizer->squares);
+    for (int s = 0; s < NN_MOST_STATES; s++)
+        nn_parameters_free(&optimizer->state[s]);
+}
+
+typedef struct {
+    const nn_optimizer *optimizer;
+    int index; /* of the parameter */
+    ag_real clip, shrink;
+} job;
+
+/* w = shrink w - rule(clip g), and g = 0. For a large model the time goes into fetching numbers
+ * from memory, so all of that is done to one short run, while it is in the cache, before the next.
+ */
+AG_VECTORIZED static void update_range(void *work, int begin, int end)
+{
+    const job j = *(job *)work;
+    const nn_optimizer_kind *kind = j.optimizer->kind;
+    const ag_tensor *parameter = j.optimizer->parameters->tensors[j.index];
+    const int run = kind->whole_tensors ? end : 1024;
+    for (int start = begin, count; start < end; start += count) {
+        count = end - start < run ? end - start : run;
+        ag_real *weight = parameter->data + start, *step = parameter->grad + start;
+        nn_update update = {
+            .count = count, .step = step, .weight = weight, .shape = parameter->shape};
+        for (int s = 0; s < NN_MOST_STATES; s++)
+            if (kind->state[s])
+                update.state[s] = j.optimizer->state[s].tensors[j.index]->data + start;
+
+        for (int i = 0; j.clip != 1 && i < count; i++)
+            step[i] *= j.clip;
+        kind->rule(j.optimizer, update);
+        for (int i = 0; i < count; i++) {
+            weight[i] = j.shrink * weight[i] - step[i];
+            step[i] = 0;
+        }
+    }
 }
 
 double nn_optimizer_step(nn_optimizer *optimizer)
 {
     const nn_parameters *parameters = optimizer->parameters;
-    const bool adam = optimizer->kind == NN_ADAM;
-    if (adam && optimizer->means.count != parameters->count)
-        ag_fail("optimizer: parameters were added after it was made");
+    for (int s = 0; s < NN_MOST_STATES; s++)
+        if (optimizer->kind->state[s] && optimizer->state[s].count != parameters->count)
+            ag_fail("optimizer: parameters were added after it was made");
     double norm = nn_gradient_norm(parameters);
     if (!isfinite(norm)) {
         nn_parameters_zero_gradients(parameters);
         return norm;
     }
 
-    double time = ++optimizer->steps, beta1 = optimizer->beta1, beta2 = optimizer->beta2;
-    update u = {.clip = nn_clip_factor(norm, optimizer->max_norm),
-                .rate = adam ? optimizer->rate / (1 - pow(beta1, time)) : optimizer->rate,
-                .beta1 = beta1,
-                .beta2 = beta2,
-                .rest1 = 1 - beta1,
-                .rest2 = 1 - beta2,
-                .epsilon = optimizer->epsilon,
-                .square_correction = 1 / (1 - pow(beta2, time))};
+    optimizer->steps++;
     for (int i = 0; i < parameters->count; i++) {
         ag_tensor *parameter = parameters->tensors[i];
         if (ag_is_read_only(parameter))
             continue;
-        u.shrink = parameter->shape.rank > 1 ? 1 - optimizer->rate * optimizer->weight_decay : 1;
-        u.weight = parameter->data;
-        u.gradient = parameter->grad;
-        u.mean = adam ? optimizer->means.tensors[i]->data : NULL;
-        u.square = adam ? optimizer->squares.tensors[i]->data : NULL;
-        ag_parallel(ag_count(parameter), 4, adam ? adam_range : sgd_range, &u);
+        /* Weight decay stays apart from the rule, as in AdamW (Loshchilov and Hutter 2019). */
+        double decay = parameter->shape.rank > 1 ? optimizer->weight_decay : 0;
+        job j = {optimizer, i, nn_clip_factor(norm, optimizer->max_norm),
+                 1 - optimizer->rate * decay};
+        ag_parallel(ag_count(parameter), optimizer->kind->whole_tensors ? 0 : 4, update_range, &j);
         ag_parameter_changed(parameter);
     }
     return norm;

@@ -1,23 +1,48 @@
-/* Gradient descent: SGD and Adam, with clipping. */
+/* Gradient descent. What all optimizers share is here: clipping, weight decay, and the memory for
+ * their state. The rule that turns a gradient into a step is a part, in optimizers/. */
 #ifndef NN_OPTIM_OPTIMIZER_H
 #define NN_OPTIM_OPTIMIZER_H
 
 #include "nn/layers/parameters.h"
+#include "nn/layers/parts.h"
 
-typedef enum { NN_ADAM, NN_SGD } nn_optimizer_kind;
+enum { NN_MOST_STATES = 4 };
+
+/* A run of one parameter's numbers. Runs go to several threads at once. */
+typedef struct {
+    int count;
+    ag_real *step;                  /* [count]: the clipped gradient, for the rule to replace */
+    const ag_real *weight;          /* [count] */
+    ag_real *state[NN_MOST_STATES]; /* [count] each: as the last update left them; zeros at first */
+    ag_shape shape;                 /* of the whole parameter */
+} nn_update;
+
+typedef struct nn_optimizer nn_optimizer;
 
 typedef struct {
-    nn_optimizer_kind kind;
+    /* Turns update.step from the gradient into the step, which is then subtracted from the weight.
+     */
+    void (*rule)(const nn_optimizer *optimizer, nn_update update);
+    const char *state[NN_MOST_STATES]; /* a name for each number that it keeps for each weight */
+    bool whole_tensors;                /* a run must be a whole parameter, as for a matrix's norm */
+    nn_part_setting settings[NN_MOST_SETTINGS];
+} nn_optimizer_kind;
+
+#define NN_REGISTER_OPTIMIZER(kind) NN_REGISTER(NN_OPTIMIZERS, kind)
+
+struct nn_optimizer {
+    const nn_optimizer_kind *kind;
     const nn_parameters *parameters;
     double rate;     /* the learning rate; change it between steps as you like */
     double max_norm; /* a longer gradient is shortened to this; 0, as at first, for no clipping */
-    double beta1, beta2, epsilon; /* Adam's; at first 0.9, 0.999 and 1e-8 */
     double weight_decay; /* each step also shrinks matrices by rate times this; 0 at first */
-    long steps;
-    nn_parameters means, squares; /* Adam's running averages, one of each for each parameter */
-} nn_optimizer;
+    long steps;          /* so far; a rule sees 1 in the first */
+    nn_parameters state[NN_MOST_STATES]; /* each has a tensor for each parameter, or is empty */
+};
 
 /* Make these once the model has all its parameters. */
+nn_optimizer nn_optimizer_new(const nn_optimizer_kind *kind, const nn_parameters *parameters,
+                              double rate);
 nn_optimizer nn_sgd(const nn_parameters *parameters, double rate);
 nn_optimizer nn_adam(const nn_parameters *parameters, double rate);
 void nn_optimizer_free(nn_optimizer *optimizer);

@@ -32,6 +32,8 @@ bool nn_translator_save(const nn_translator *translator, const char *path, GErro
         json_pack("{si sf sf sf}", "epoch", translator->epoch, "valid_bleu", translator->valid_bleu,
                   "valid_chrf", translator->valid_chrf, "valid_exact", translator->valid_exact));
     put(metadata, "habits", nn_habits_to_json(translator->habits));
+    if (!translator->model->made_from_settings)
+        put(metadata, "own_model", json_true());
     if (translator->origin)
         put(metadata, "corpus", nn_origin_to_json(translator->origin));
     for (nn_side side = NN_SOURCE; side <= NN_TARGET; side++) {
@@ -94,29 +96,16 @@ static bool read_side(nn_translator *translator, const json_t *metadata, nn_side
     return translator->vocab[side];
 }
 
-/* A few bytes of settings can ask for gigabytes. So before any is allocated, the file must have a
- * byte for each weight of the embeddings, of the output layer and of one matrix in every layer. */
-static bool check_size(const nn_translator *translator, const nn_safetensors *file, GError **error)
-{
-    const nn_settings *s = &translator->settings;
-    bool recurrent = g_str_equal(s->architecture, "recurrent");
-    guint64 source = nn_vocab_size(translator->vocab[NN_SOURCE]);
-    guint64 target = nn_vocab_size(translator->vocab[NN_TARGET]);
-    guint64 embed = s->embed, hidden = s->hidden, width = recurrent ? hidden : embed;
-    guint64 weights = (source + target) * embed + (s->tie ? 0 : target * width) +
-                      s->layers * width * MAX(width, hidden);
-    return weights <= file->data_size ||
-           nn_fail(error, NN_ERROR_DATA,
-                   "its settings describe a model of over %" G_GUINT64_FORMAT
-                   " weights, but it holds only %zu bytes of them",
-                   weights, file->data_size);
-}
-
 static bool read_all(nn_translator *translator, const nn_safetensors *file, GError **error)
 {
     g_autoptr(json_t) settings = get(file->metadata, "settings");
     if (!json_is_object(settings))
         return nn_fail(error, NN_ERROR_DATA, "its settings are missing");
+    if (json_object_get(file->metadata, "own_model"))
+        return nn_fail(error, NN_ERROR_DATA,
+                       "its model was built by the code of a program, such as a lesson, and this "
+                       "build has no such architecture. To use a model with the commands, make it "
+                       "a part: see examples/templates/model.c");
     g_autoptr(json_t) origin = get(file->metadata, "corpus");
     if (origin && !(translator->origin = nn_origin_from_json(origin)))
         return nn_fail(error, NN_ERROR_DATA, "its record of the training corpus is damaged");
@@ -130,8 +119,7 @@ static bool read_all(nn_translator *translator, const nn_safetensors *file, GErr
     return nn_architecture_check(&translator->settings, error) &&
            read_side(translator, file->metadata, NN_SOURCE, error) &&
            read_side(translator, file->metadata, NN_TARGET, error) &&
-           check_size(translator, file, error) && nn_translator_complete(translator, true, error) &&
-           read_weights(translator, file, error);
+           nn_translator_complete(translator, true, error) && read_weights(translator, file, error);
 }
 
 static bool read_file(nn_translator *translator, const char *path,

@@ -6,7 +6,8 @@
 
 enum { NN_MODEL_FORMAT_VERSION = 1 };
 
-/* Replaces the file whole, or leaves it as it was. */
+/* Replaces the file whole, or leaves it as it was. If the program has put a model of its own into
+ * the translator, the file can be restored from, but not loaded. */
 bool nn_translator_save(const nn_translator *translator, const char *path, GError **error);
 
 /* The parameters come read-only, for fast translation, and nn_train makes them writable. To take

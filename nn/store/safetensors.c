@@ -323,7 +323,8 @@ bool nn_safetensors_read(const nn_safetensors *file, const nn_parameters *parame
         ag_tensor *tensor = parameters->tensors[i];
         if (!read_tensor(file, unread, tensor))
             return nn_fail(error, NN_ERROR_DATA,
-                           "it has no tensor %s %s: was that layer changed after training?",
+                           "it has no tensor %s %s: was that layer changed after training, or is "
+                           "the model a program's own?",
                            tensor->name, ag_shape_text(tensor->shape).text);
     }
     if (json_object_size(unread) > 0)

@@ -3,9 +3,8 @@
 #ifndef NN_STORE_SAFETENSORS_H
 #define NN_STORE_SAFETENSORS_H
 
-#include <jansson.h>
-
 #include "nn/base/error.h"
+#include "nn/base/json.h"
 #include "nn/layers/parameters.h"
 
 enum { NN_MAX_HEADER_BYTES = 64 << 20 };
@@ -36,6 +35,5 @@ bool nn_safetensors_read(const nn_safetensors *file, const nn_parameters *parame
 
 void nn_safetensors_close(nn_safetensors *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(nn_safetensors, nn_safetensors_close)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 #endif

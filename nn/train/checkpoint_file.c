@@ -108,7 +108,10 @@ static bool check_unchanged(const nn_trainer *t, const json_t *state, GError **e
     DO(loss_sum)                        \
     DO(token_sum)
 #define SAVE(field) json_object_set_new(state, #field, json_real(trainer->field));
-#define LOAD(field) trainer->field = json_number_value(json_object_get(state, #field));
+#define LOAD(field)                                                                \
+    if (!json_is_number(json_object_get(state, #field)))                           \
+        return nn_fail(error, NN_ERROR_DATA, "its counter " #field " is missing"); \
+    trainer->field = json_number_value(json_object_get(state, #field));
 
 static void free_alias(void *alias)
 {
@@ -116,21 +119,37 @@ static void free_alias(void *alias)
     g_free(alias);
 }
 
-/* The trainer's tensors, under names that tell them apart. They share its memory. Before the first
- * step there are none to keep, for the seed gives the weights. */
+/* An alias shares a tensor's numbers and nothing else, under a longer name. */
+static void add_aliases(GPtrArray *aliases, const nn_parameters *tensors, const char *prefix)
+{
+    for (int i = 0; i < tensors->count; i++) {
+        const ag_tensor *tensor = tensors->tensors[i];
+        ag_tensor *alias = g_new(ag_tensor, 1);
+        *alias = (ag_tensor){.data = tensor->data,
+                             .base = alias,
+                             .needs_grad = true,
+                             .name = g_strconcat(prefix, tensor->name, NULL),
+                             .alive = true};
+        ag_set_dense_shape(alias, tensor->shape);
+        g_ptr_array_add(aliases, alias);
+    }
+}
+
+/* The trainer's tensors, under names that tell them apart, such as "adam mean/decoder/output/bias".
+ * Before the first step there are none to keep, for the seed gives the weights. */
 static GPtrArray *list_tensors(const nn_trainer *t)
 {
-    const char *prefixes[] = {"", "adam mean/", "adam square/", "average/"};
-    const nn_parameters *groups[] = {t->optimizer.parameters, &t->optimizer.means,
-                                     &t->optimizer.squares, &t->average.means};
     GPtrArray *aliases = g_ptr_array_new_with_free_func(free_alias);
-    for (size_t group = 0; t->progress.step > 0 && group < G_N_ELEMENTS(groups); group++) {
-        for (int i = 0; i < groups[group]->count; i++) {
-            ag_tensor *alias = g_memdup2(groups[group]->tensors[i], sizeof *alias);
-            alias->name = g_strconcat(prefixes[group], alias->name, NULL);
-            g_ptr_array_add(aliases, alias);
+    if (t->progress.step == 0)
+        return aliases;
+    add_aliases(aliases, t->optimizer.parameters, "");
+    for (int s = 0; s < NN_MOST_STATES; s++)
+        if (t->optimizer.kind->state[s]) {
+            g_autofree char *prefix =
+                g_strdup_printf("%s %s/", t->settings->optimizer, t->optimizer.kind->state[s]);
+            add_aliases(aliases, &t->optimizer.state[s], prefix);
         }
-    }
+    add_aliases(aliases, &t->average.means, "average/");
     return aliases;
 }
 
@@ -178,6 +197,8 @@ static bool read_checkpoint(nn_trainer *trainer, const nn_safetensors *file, GEr
     trainer->progress.epochs_before = trainer->best.epochs;
     g_autoptr(GPtrArray) tensors = list_tensors(trainer);
     nn_parameters all = as_parameters(tensors);
+    for (int i = 0; i < trainer->optimizer.parameters->count; i++)
+        ag_parameter_changed(trainer->optimizer.parameters->tensors[i]);
     return nn_safetensors_read(file, &all, error);
 }
 

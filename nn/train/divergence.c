@@ -1,13 +1,7 @@
 #include "nn/train/divergence.h"
 
 #include "autograd/inspect/nan_trace.h"
-#include "nn/train/parallel/parts.h"
-
-/* Guessing evenly among the largest vocabulary costs 12.4. */
-bool nn_loss_is_hopeless(double loss)
-{
-    return !(loss < 1000);
-}
+#include "nn/train/step.h"
 
 static bool diverged(const nn_trainer *t, long step, const char *cause, GError **error)
 {
@@ -24,10 +18,10 @@ static bool diverged(const nn_trainer *t, long step, const char *cause, GError *
 bool nn_fail_at_bad_step(nn_trainer *trainer, GError **error)
 {
     ag_nan_trace trace;
-    nn_batch batch = nn_trainer_start_step(trainer);
+    trainer->workers.team = NULL; /* this machine repeats the whole batch alone */
     nn_parameters_zero_gradients(trainer->optimizer.parameters);
     ag_nan_trace_start(&trace, false);
-    double loss = nn_backward_in_parts(trainer, batch, 0, 1);
+    double loss = nn_find_gradient(trainer);
     ag_nan_trace_stop(&trace);
     nn_parameters_zero_gradients(trainer->optimizer.parameters);
     g_autofree char *overgrown = nn_loss_is_hopeless(loss)

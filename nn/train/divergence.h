@@ -4,9 +4,6 @@
 
 #include "nn/train/trainer.h"
 
-/* Whether a loss is NaN, or larger than any bad batch could explain. */
-bool nn_loss_is_hopeless(double loss);
-
 /* These set an NN_ERROR_DATA and return false. The first runs the step again to find the op. */
 bool nn_fail_at_bad_step(nn_trainer *trainer, GError **error);
 bool nn_fail_at_bad_validation(const nn_trainer *trainer, GError **error);

@@ -1,74 +1,35 @@
-/* The training loop: steps, and after each epoch a validation. trainer.c sets it up. */
+/* The training loop: steps (step.c), and after each epoch a validation. trainer.c sets it up. */
+#include "nn/train/train.h"
+
 #include <math.h>
 
 #include "nn/store/model_file.h"
 #include "nn/train/checkpoints.h"
 #include "nn/train/divergence.h"
+#include "nn/train/step.h"
 #include "nn/translator/evaluate.h"
-
-#define TELL(t, event)                                                         \
-    for (nn_listener *const *listener = (t)->listeners; *listener; listener++) \
-        if ((*listener)->event)                                                \
-    (*listener)->event(*listener, &(t)->progress)
-
-/* From 0 to 1, at the middle of this step. */
-static double share_done(const nn_trainer *t)
-{
-    return (t->progress.step + 0.5) / t->progress.steps;
-}
-
-static double teacher_forcing(const nn_trainer *t)
-{
-    if (g_str_equal(t->settings->sampling, "linear"))
-        return nn_fall_linearly(share_done(t), t->settings->teacher_forcing);
-    if (g_str_equal(t->settings->sampling, "sigmoid"))
-        return nn_fall_as_sigmoid(share_done(t), t->settings->teacher_forcing);
-    return t->settings->teacher_forcing;
-}
-
-double nn_trainer_backward(const nn_trainer *t, const nn_model *model, nn_batch batch,
-                           double weight)
-{
-    bool bf16 = g_str_equal(t->settings->precision, "bf16");
-    ag_precision precision = ag_set_precision(bf16 ? AG_BF16 : AG_F32);
-    nn_objective objective = {.teacher_forcing = teacher_forcing(t),
-                              .smoothing = t->settings->smoothing,
-                              .coverage = t->settings->coverage_loss};
-    ag_tensor *loss = nn_model_training_loss(model, batch.source, batch.target, objective);
-    loss = ag_scale(loss, weight);
-    ag_backward_lean(loss);
-    ag_set_precision(precision);
-    return ag_value(loss, 0);
-}
 
 static bool take_step(nn_trainer *t, GError **error)
 {
     nn_progress *progress = &t->progress;
     gint64 start = g_get_monotonic_time();
-    if (g_str_equal(t->settings->schedule, "decay"))
-        t->optimizer.rate =
-            t->settings->lr * nn_warm_up_and_decay(share_done(t), t->settings->warm_up);
-
-    nn_batch batch = nn_trainer_start_step(t);
-    double tokens = ag_count(batch.target.rows);
-    double loss = t->find_gradients(t, batch);
-    if (nn_loss_is_hopeless(loss))
-        return nn_fail_at_bad_step(t, error);
-    TELL(t, before_update);
-    progress->gradient_norm = nn_optimizer_step(&t->optimizer);
+    if (t->before_step)
+        t->before_step(t);
+    double loss = nn_train_step(t);
     if (!isfinite(progress->gradient_norm))
         return nn_fail_at_bad_step(t, error);
     progress->step++;
     progress->epoch_step++;
     nn_average_update(&t->average, progress->step);
 
+    double tokens = nn_target_tokens(t->batch_size, t->batch);
     t->loss_sum += loss * tokens;
     t->token_sum += tokens;
     progress->loss = t->loss_sum / t->token_sum;
     progress->rate = t->optimizer.rate;
     progress->tokens += tokens;
     progress->seconds += (g_get_monotonic_time() - start) * 1e-6;
-    TELL(t, after_update);
+    NN_TELL(t->listeners, after_update, progress);
     return true;
 }
 
@@ -130,19 +91,26 @@ static bool finish_epoch(nn_trainer *t, GError **error)
 bool nn_trainer_run(nn_trainer *t, GError **error)
 {
     nn_progress *progress = &t->progress;
-    ag_mode mode = ag_set_mode(AG_TRAIN);
-    TELL(t, begin);
+    NN_TELL(t->listeners, begin, progress);
     bool well = true;
     while (well && !progress->last) {
         well = nn_checkpoint_if_due(t, error) && take_step(t, error);
         if (well && progress->epoch_step == progress->epoch_steps)
             well = finish_epoch(t, error);
     }
-    ag_set_mode(mode);
 
     /* The translator ends as the best epoch left it. */
     if (t->best.best_epoch > 0 && !(well && progress->best))
         well =
             nn_translator_restore(progress->translator, t->model_path, well ? error : NULL) && well;
     return well;
+}
+
+bool nn_train(nn_translator *translator, const nn_corpus *train, const nn_corpus *valid,
+              const char *model_path, nn_listener *const listeners[], GError **error)
+{
+    g_autoptr(nn_trainer) trainer = nn_trainer_new(translator, train, valid, model_path, error);
+    if (trainer && listeners)
+        trainer->listeners = listeners;
+    return trainer && nn_trainer_run(trainer, error);
 }

@@ -1,13 +1,5 @@
-/* Setting a training up, and finding a step's batch. The loop is in train.c. */
+/* Setting a training up, and each of its steps. The loop is in train.c, and the step in step.c. */
 #include "nn/train/trainer.h"
-
-#include "nn/train/parallel/parts.h"
-#include "nn/translator/memory.h"
-
-static double find_gradients_alone(nn_trainer *trainer, nn_batch batch)
-{
-    return nn_backward_in_parts(trainer, batch, 0, 1);
-}
 
 static bool check_settings(const nn_settings *settings, GError **error)
 {
@@ -18,6 +10,16 @@ static bool check_settings(const nn_settings *settings, GError **error)
                        "--sampling %s needs a --teacher-forcing below 1 to fall to, such as 0.7",
                        settings->sampling);
     return true;
+}
+
+static bool make_writable(const nn_parameters *parameters, GError **error)
+{
+    nn_parameters_set_read_only(parameters, false);
+    for (int i = 0; i < parameters->count; i++)
+        if (parameters->tensors[i]->needs_grad)
+            return true;
+    return nn_fail(error, NN_ERROR_USAGE,
+                   "every parameter is frozen, so there is nothing to train: see ag_freeze");
 }
 
 static void deal_batches(nn_trainer *t, int epoch)
@@ -44,7 +46,8 @@ nn_trainer *nn_trainer_new(nn_translator *translator, const nn_corpus *train,
                 settings->max_tokens);
         return NULL;
     }
-    if (!nn_check_batches_fit(translator, dataset, error))
+    const nn_parameters *parameters = &translator->model->parameters;
+    if (!make_writable(parameters, error))
         return NULL;
     nn_trainer *t = g_new(nn_trainer, 1);
     *t = (nn_trainer){.progress = {.translator = translator, .dataset = dataset},
@@ -52,8 +55,7 @@ nn_trainer *nn_trainer_new(nn_translator *translator, const nn_corpus *train,
                       .train = train,
                       .valid = valid,
                       .model_path = model_path,
-                      .listeners = nobody,
-                      .find_gradients = find_gradients_alone};
+                      .listeners = nobody};
     t->dataset = g_steal_pointer(&dataset);
 
     deal_batches(t, 1);
@@ -63,21 +65,18 @@ nn_trainer *nn_trainer_new(nn_translator *translator, const nn_corpus *train,
         t->progress.steps = MIN(t->progress.steps, settings->max_steps);
     t->progress.epochs = (t->progress.steps + per_epoch - 1) / per_epoch;
 
-    const nn_parameters *parameters = &translator->model->parameters;
-    t->most_cost = nn_most_cost(t->dataset, settings->batch, nn_parameters_size(parameters));
-    t->lanes = nn_lanes_new(translator);
+    t->workers = nn_workers_new(translator, t->dataset);
     t->optimizer =
-        (g_str_equal(settings->optimizer, "sgd") ? nn_sgd : nn_adam)(parameters, settings->lr);
+        nn_optimizer_new(nn_settings_kind(settings, NN_OPTIMIZERS), parameters, settings->lr);
     t->optimizer.max_norm = settings->clip;
     t->optimizer.weight_decay = settings->weight_decay;
     t->average = nn_average_new(parameters, settings->average);
-    nn_parameters_set_read_only(parameters, false);
     return t;
 }
 
 void nn_trainer_free(nn_trainer *trainer)
 {
-    nn_lanes_free(&trainer->lanes);
+    nn_workers_free(&trainer->workers);
     nn_optimizer_free(&trainer->optimizer);
     nn_average_free(&trainer->average);
     g_clear_pointer(&trainer->batches, nn_batches_free);
@@ -85,7 +84,22 @@ void nn_trainer_free(nn_trainer *trainer)
     g_free(trainer);
 }
 
-nn_batch nn_trainer_start_step(nn_trainer *trainer)
+/* From 0 to 1, at the middle of this step. */
+static double share_done(const nn_trainer *t)
+{
+    return (t->progress.step + 0.5) / t->progress.steps;
+}
+
+static double teacher_forcing(const nn_trainer *t)
+{
+    if (g_str_equal(t->settings->sampling, "linear"))
+        return nn_fall_linearly(share_done(t), t->settings->teacher_forcing);
+    if (g_str_equal(t->settings->sampling, "sigmoid"))
+        return nn_fall_as_sigmoid(share_done(t), t->settings->teacher_forcing);
+    return t->settings->teacher_forcing;
+}
+
+void nn_trainer_start_step(nn_trainer *trainer)
 {
     nn_progress *progress = &trainer->progress;
     long per_epoch = trainer->batches->count, epochs_done = progress->step / per_epoch;
@@ -93,24 +107,22 @@ nn_batch nn_trainer_start_step(nn_trainer *trainer)
         deal_batches(trainer, epochs_done + 1);
     progress->epoch_step = progress->step % per_epoch;
     progress->epoch_steps = MIN(per_epoch, progress->steps - epochs_done * per_epoch);
-    ag_tape_reset();
-    ag_seed(trainer->settings->seed);
+    trainer->batch =
+        nn_batches_examples(trainer->batches, progress->epoch_step, &trainer->batch_size);
+
+    const nn_settings *settings = trainer->settings;
+    trainer->objective = (nn_objective){.teacher_forcing = teacher_forcing(trainer),
+                                        .smoothing = settings->smoothing,
+                                        .coverage = settings->coverage_loss};
+    if (g_str_equal(settings->schedule, "decay"))
+        trainer->optimizer.rate =
+            settings->lr * nn_warm_up_and_decay(share_done(trainer), settings->warm_up);
+
+    ag_context context = ag_get_context();
+    context.mode = AG_TRAIN;
+    context.precision = g_str_equal(settings->precision, "bf16") ? AG_BF16 : AG_F32;
+    context.lean = true; /* only the parameters' gradients are needed */
+    context.seed = settings->seed;
+    ag_set_context(context);
     ag_set_step(progress->step);
-    return nn_batches_get(trainer->batches, progress->epoch_step);
-}
-
-bool nn_train(nn_translator *translator, const nn_corpus *train, const nn_corpus *valid,
-              const char *model_path, nn_listener *const listeners[], GError **error)
-{
-    g_autoptr(nn_trainer) trainer = nn_trainer_new(translator, train, valid, model_path, error);
-    if (trainer && listeners)
-        trainer->listeners = listeners;
-    return trainer && nn_trainer_run(trainer, error);
-}
-
-void nn_listener_free(nn_listener *listener)
-{
-    if (listener && listener->free)
-        listener->free(listener);
-    g_free(listener);
 }

@@ -1,17 +1,8 @@
 #include "nn/translator/architecture.h"
 
-#include "nn/models/seq2seq.h"
-#include "nn/models/transformer.h"
-
-static bool is_transformer(const nn_settings *settings)
-{
-    return g_str_equal(settings->architecture, "transformer");
-}
-
-static bool attends(const nn_settings *settings)
-{
-    return !g_str_equal(settings->attention, "none");
-}
+#include "nn/base/json.h"
+#include "nn/models/architecture.h"
+#include "nn/models/encoder.h"
 
 static nn_local_kind local_kind(const nn_settings *settings)
 {
@@ -33,88 +24,97 @@ static int *shared_words(const nn_translator *translator)
     return in_target;
 }
 
-static nn_model *recurrent_new(const nn_translator *translator, bool blank)
+/* All but what the vocabularies decide. */
+static nn_model_config config_of(const nn_settings *settings)
 {
-    const nn_settings *settings = &translator->settings;
-    g_autofree int *in_target = settings->copy ? shared_words(translator) : NULL;
-    nn_seq2seq_config config = {
-        .source_vocabulary = nn_vocab_size(translator->vocab[NN_SOURCE]),
-        .target_vocabulary = nn_vocab_size(translator->vocab[NN_TARGET]),
-        .embed = settings->embed,
-        .hidden = settings->hidden,
-        .layers = settings->layers,
-        .cell = nn_cell_named(settings->cell),
-        .score = attends(settings) ? nn_score_named(settings->attention) : NULL,
-        .bidirectional = settings->bidirectional,
-        .tie = settings->tie,
-        .dropout = settings->dropout,
-        .normalize = settings->normalize,
-        .query = g_str_equal(settings->query, "current") ? NN_QUERY_CURRENT : NN_QUERY_PREVIOUS,
-        .lexical = settings->lexical,
-        .local = local_kind(settings),
-        .window = settings->window,
-        .coverage = settings->coverage,
-        .copy = in_target};
-    return blank ? nn_seq2seq_new_blank(config) : nn_seq2seq_new(config);
+    return (nn_model_config){.embed = settings->embed,
+                             .hidden = settings->hidden,
+                             .layers = settings->layers,
+                             .cell = nn_settings_kind(settings, NN_CELLS),
+                             .score = nn_settings_kind(settings, NN_SCORES),
+                             .bidirectional = settings->bidirectional,
+                             .tie = settings->tie,
+                             .dropout = settings->dropout,
+                             .normalize = settings->normalize,
+                             .query = g_str_equal(settings->query, "current") ? NN_QUERY_CURRENT
+                                                                              : NN_QUERY_PREVIOUS,
+                             .lexical = settings->lexical,
+                             .local = local_kind(settings),
+                             .window = settings->window,
+                             .coverage = settings->coverage,
+                             .input_feeding = settings->input_feeding,
+                             .normalizer = nn_settings_kind(settings, NN_NORMALIZERS),
+                             .encoder = nn_settings_kind(settings, NN_ENCODERS),
+                             .heads = settings->heads,
+                             .kind = nn_settings_kind(settings, NN_ARCHITECTURES)};
 }
 
-static nn_model *transformer_new(const nn_translator *translator, bool blank)
+nn_model *nn_architecture_new(const nn_translator *translator, size_t most_to_fill)
 {
-    const nn_settings *settings = &translator->settings;
-    nn_transformer_config config = {
-        .source_vocabulary = nn_vocab_size(translator->vocab[NN_SOURCE]),
-        .target_vocabulary = nn_vocab_size(translator->vocab[NN_TARGET]),
-        .width = settings->embed,
-        .hidden = settings->hidden,
-        .layers = settings->layers,
-        .heads = settings->heads,
-        .tie = settings->tie,
-        .dropout = settings->dropout};
-    return blank ? nn_transformer_new_blank(config) : nn_transformer_new(config);
+    nn_model_config config = config_of(&translator->settings);
+    g_autofree int *in_target = translator->settings.copy ? shared_words(translator) : NULL;
+    config.source_vocabulary = nn_vocab_size(translator->vocab[NN_SOURCE]);
+    config.target_vocabulary = nn_vocab_size(translator->vocab[NN_TARGET]);
+    config.copy = in_target;
+    nn_model *model = nn_model_new(config.kind, config, most_to_fill);
+    model->made_from_settings = true;
+    return model;
 }
 
-nn_model *nn_architecture_new(const nn_translator *translator, bool blank)
+/* ---- Settings that would have no effect ---- */
+
+static bool lists(const char *uses, const char *name)
 {
-    return is_transformer(&translator->settings) ? transformer_new(translator, blank)
-                                                 : recurrent_new(translator, blank);
+    g_auto(GStrv) names = g_strsplit(uses ? uses : "", " ", -1);
+    return g_strv_contains((const char *const *)names, name);
 }
 
-bool nn_architecture_check(const nn_settings *settings, GError **error)
+/* The setting whose choice leaves the named one unread, or NULL. A setting that no architecture or
+ * encoder lists is not the model's business. */
+static const char *ignored_by(const nn_settings *settings, const char *name)
 {
-    const char *addition = settings->copy         ? "copy"
-                           : settings->coverage   ? "coverage"
-                           : settings->lexical    ? "lexical"
-                           : local_kind(settings) ? "local"
-                                                  : NULL;
-    if (is_transformer(settings)) {
-        if (settings->embed % settings->heads != 0)
-            return nn_fail(error, NN_ERROR_USAGE,
-                           "a Transformer's heads share --embed, and %d does not divide %d",
-                           settings->heads, settings->embed);
-        return !addition || nn_architecture_check_used(settings, addition, error);
-    }
-    if (!addition && settings->coverage_loss > 0)
-        addition = "coverage-loss";
-    return !addition || attends(settings) ||
-           nn_fail(error, NN_ERROR_USAGE, "--%s needs attention, but --attention is none",
-                   addition);
+    const nn_model_config config = config_of(settings);
+    const bool has_encoder = lists(config.kind->uses, "encoder");
+    if (lists(config.kind->uses, name) || (has_encoder && lists(config.encoder->uses, name)))
+        return NULL;
+    for (const nn_part *part = nn_parts(NN_ENCODERS); part; part = part->next)
+        if (lists(((const nn_encoder_kind *)part->kind)->uses, name))
+            return has_encoder ? "encoder" : "architecture";
+    for (const nn_part *part = nn_parts(NN_ARCHITECTURES); part; part = part->next)
+        if (lists(((const nn_model_kind *)part->kind)->uses, name))
+            return "architecture";
+    return NULL;
 }
 
 bool nn_architecture_check_used(const nn_settings *settings, const char *name, GError **error)
 {
-    static const char *const recurrent_only[] = {"cell",          "attention", "query", "lexical",
-                                                 "local",         "window",    "copy",  "coverage",
-                                                 "bidirectional", "normalize", NULL};
-    const char *reason = NULL;
-    if (is_transformer(settings))
-        reason = g_strv_contains(recurrent_only, name) ? "on a Transformer" : NULL;
-    else if (g_str_equal(name, "normalize") && !settings->tie)
-        reason = "without --tie";
-    else if (g_str_equal(name, "heads"))
-        reason = "without --architecture transformer";
-    else if (g_str_equal(name, "query") && !attends(settings))
-        reason = "with --attention none";
-    else if (g_str_equal(name, "window") && !local_kind(settings))
-        reason = "without --local monotonic or --local predictive";
-    return !reason || nn_fail(error, NN_ERROR_USAGE, "--%s has no effect %s", name, reason);
+    g_autoptr(json_t) values = nn_settings_to_json(settings);
+    const char *chooser = ignored_by(settings, name), *needed = nn_setting_named(name)->needs;
+    if (chooser)
+        return nn_fail(error, NN_ERROR_USAGE, "--%s has no effect with --%s %s", name, chooser,
+                       json_string_value(json_object_get(values, chooser)));
+    if (!needed || ignored_by(settings, needed))
+        return true;
+    const json_t *value = json_object_get(values, needed);
+    if (json_is_false(value))
+        return nn_fail(error, NN_ERROR_USAGE, "--%s has no effect without --%s", name, needed);
+    return g_strcmp0(json_string_value(value), "none") != 0 ||
+           nn_fail(error, NN_ERROR_USAGE, "--%s has no effect with --%s none", name, needed);
+}
+
+bool nn_architecture_check(const nn_settings *settings, GError **error)
+{
+    const nn_settings classic = nn_preset("classic");
+    g_autoptr(json_t) values = nn_settings_to_json(settings);
+    g_autoptr(json_t) untouched = nn_settings_to_json(&classic);
+    for (const nn_setting *setting = nn_settings_table; setting->name; setting++) {
+        const char *name = setting->name;
+        if (setting->strict &&
+            !json_equal(json_object_get(values, name), json_object_get(untouched, name)) &&
+            !nn_architecture_check_used(settings, name, error))
+            return false;
+    }
+    const nn_model_config config = config_of(settings);
+    const char *objection = config.kind->objection ? config.kind->objection(&config) : NULL;
+    return !objection || nn_fail(error, NN_ERROR_USAGE, "%s", objection);
 }

@@ -4,8 +4,8 @@
 
 #include "nn/translator/translator.h"
 
-/* With weights drawn from the current seed or, if `blank`, of zero for a file to fill. */
-nn_model *nn_architecture_new(const nn_translator *translator, bool blank);
+/* With weights drawn from the current seed as far as nn_model_new's `most_to_fill`. */
+nn_model *nn_architecture_new(const nn_translator *translator, size_t most_to_fill);
 
 /* An NN_ERROR_USAGE if the settings ask for a model that cannot be, such as one that copies but
  * has no attention. */

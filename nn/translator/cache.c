@@ -58,9 +58,15 @@ nn_cache_counts nn_cache_count(nn_cache *cache)
 
 static char *key_of(const char *source, nn_search_settings settings)
 {
-    g_autofree char *normalized = nn_normalize(source);
-    return g_strdup_printf("%d %d %a %a %s", MAX(settings.beam, 1), settings.max_length,
-                           settings.length_penalty, settings.coverage_penalty, normalized);
+    GString *key = g_string_new(NULL);
+    g_string_printf(key, "%d %d %a %a %p", MAX(settings.beam, 1), settings.max_length,
+                    settings.length_penalty, settings.coverage_penalty, (void *)settings.kind);
+    for (int i = 0; settings.kind && i < NN_MOST_SETTINGS; i++)
+        g_string_append_printf(key, " %a", settings.kind->settings[i].value);
+    g_autofree char *text =
+        g_utf8_validate(source, -1, NULL) ? nn_normalize(source) : g_strdup(source);
+    g_string_append_printf(key, " %s", text);
+    return g_string_free(key, FALSE);
 }
 
 static nn_translation copy_of(const nn_translation *translation)
@@ -118,6 +124,10 @@ static void remember(nn_cache *cache, char *key, const nn_translation *translati
 void nn_cache_translate(nn_cache *cache, int count, const char *const sources[],
                         nn_search_settings settings, nn_translation translations[])
 {
+    if (settings.kind && settings.kind->random) {
+        nn_translate_all(cache->translator, count, sources, settings, translations);
+        return;
+    }
     char **keys = g_new(char *, count);
     for (int i = 0; i < count; i++)
         keys[i] = key_of(sources[i], settings);

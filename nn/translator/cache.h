@@ -13,7 +13,8 @@ void nn_cache_free(nn_cache *cache);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(nn_cache, nn_cache_free)
 
 /* As nn_translate_all. A source is a hit if its normalized text (see nn_normalize) was searched
- * with the same settings, earlier or in this call, and then it gets what that search returned. */
+ * with the same settings, earlier or in this call, and then it gets what that search returned.
+ * A search that draws random numbers passes the cache by. */
 void nn_cache_translate(nn_cache *cache, int count, const char *const sources[],
                         nn_search_settings settings, nn_translation translations[]);
 

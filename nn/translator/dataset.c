@@ -4,10 +4,6 @@
 #include "nn/translator/copying.h"
 #include "nn/translator/placeholders.h"
 
-/* Lengths are sorted within this many batches' worth of shuffled pairs: enough to make a batch's
- * lengths alike, while its members still change from epoch to epoch. */
-enum { BATCHES_IN_A_POOL = 50 };
-
 /* A smaller corpus has no example to spare for a variation. */
 enum { FEWEST_PAIRS_TO_VARY = 1000 };
 static const double STOPS_DROPPED = 0.15;
@@ -111,52 +107,20 @@ void nn_dataset_free(nn_dataset *dataset)
     g_free(dataset);
 }
 
-static int longer_first(const void *a, const void *b, void *examples)
+nn_batch nn_pack_examples(int count, const nn_example examples[])
 {
-    const nn_example *first = (nn_example *)examples + *(const int *)a;
-    const nn_example *second = (nn_example *)examples + *(const int *)b;
-    int difference = second->target.length - first->target.length;
-    return difference ? difference : second->source.length - first->source.length;
-}
-
-static int *shuffled_numbers(ag_random *random, int count)
-{
-    int *numbers = g_new(int, count);
-    for (int i = 0; i < count; i++)
-        numbers[i] = i;
-    ag_random_shuffle(random, numbers, count);
-    return numbers;
-}
-
-nn_batches *nn_batches_new(const nn_dataset *dataset, int size, int seed, int epoch)
-{
-    ag_random random = {(uint64_t)seed << 32 | (uint32_t)epoch};
-    nn_batches *batches = g_new(nn_batches, 1);
-    *batches = (nn_batches){dataset, size, (dataset->count + size - 1) / size, NULL, NULL};
-    batches->order = shuffled_numbers(&random, dataset->count);
-    batches->turns = shuffled_numbers(&random, batches->count);
-    for (int start = 0, pool = BATCHES_IN_A_POOL * size; start < dataset->count; start += pool)
-        g_qsort_with_data(batches->order + start, MIN(pool, dataset->count - start), sizeof(int),
-                          longer_first, dataset->examples);
-    return batches;
-}
-
-void nn_batches_free(nn_batches *batches)
-{
-    g_free(batches->order);
-    g_free(batches->turns);
-    g_free(batches);
-}
-
-nn_batch nn_batches_get(const nn_batches *batches, int index)
-{
-    int start = batches->turns[index] * batches->size;
-    int count = MIN(batches->size, batches->dataset->count - start);
     nn_sentence *sources = ag_scratch(2 * sizeof *sources * count), *targets = sources + count;
     for (int i = 0; i < count; i++) {
-        const nn_example *example = &batches->dataset->examples[batches->order[start + i]];
-        sources[i] = example->source;
-        targets[i] = example->target;
+        sources[i] = examples[i].source;
+        targets[i] = examples[i].target;
     }
     return (nn_batch){nn_pack_sentences(count, sources), nn_pack_sentences(count, targets)};
+}
+
+double nn_target_tokens(int count, const nn_example examples[])
+{
+    double tokens = 0;
+    for (int i = 0; i < count; i++)
+        tokens += examples[i].target.length;
+    return tokens;
 }

@@ -1,4 +1,4 @@
-/* A corpus as ids, dealt into batches. */
+/* A corpus as ids. */
 #ifndef NN_TRANSLATOR_DATASET_H
 #define NN_TRANSLATOR_DATASET_H
 
@@ -24,24 +24,14 @@ nn_dataset *nn_dataset_for_training(const nn_translator *translator, const nn_co
 void nn_dataset_free(nn_dataset *dataset);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(nn_dataset, nn_dataset_free)
 
-/* One pass over a dataset: batch i is the examples order[i * size] onwards. */
-typedef struct {
-    const nn_dataset *dataset;
-    int size, count; /* examples in a batch, and batches */
-    int *order;      /* [dataset->count] */
-    int *turns;      /* [count]: the order of the batches */
-} nn_batches;
-
-/* Shuffles by the seed and the epoch, and puts sentences of similar length together. */
-nn_batches *nn_batches_new(const nn_dataset *dataset, int size, int seed, int epoch);
-void nn_batches_free(nn_batches *batches);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(nn_batches, nn_batches_free)
-
 typedef struct {
     nn_sequences source, target;
 } nn_batch;
 
-/* Packs a batch on the tape. */
-nn_batch nn_batches_get(const nn_batches *batches, int index);
+/* Packs examples on the tape: see nn/layers/sequences.h. */
+nn_batch nn_pack_examples(int count, const nn_example examples[]);
+
+/* How many tokens their targets have, with <eos>. */
+double nn_target_tokens(int count, const nn_example examples[]);
 
 #endif

@@ -6,6 +6,11 @@
 #include "nn/text/normalize.h"
 #include "nn/translator/dataset.h"
 
+static int shorter_first(const void *a, const void *b)
+{
+    return ((const nn_example *)a)->target.length - ((const nn_example *)b)->target.length;
+}
+
 static double mean_loss(const nn_translator *translator, const nn_corpus *corpus)
 {
     g_autoptr(nn_dataset) dataset = nn_dataset_new(translator, corpus, NN_MAX_SENTENCE_TOKENS);
@@ -14,13 +19,15 @@ static double mean_loss(const nn_translator *translator, const nn_corpus *corpus
     for (int i = 0; i < dataset->count; i++)
         most_cells = MAX(most_cells,
                          dataset->examples[i].source.length * dataset->examples[i].target.length);
-    g_autoptr(nn_batches) batches = nn_batches_new(dataset, CLAMP(20000 / most_cells, 1, 32), 0, 0);
+    const int size = CLAMP(20000 / most_cells, 1, 32);
+    if (dataset->count > 0)
+        qsort(dataset->examples, dataset->count, sizeof *dataset->examples, shorter_first);
 
     ag_mode mode = ag_set_mode(AG_NO_GRAD);
     ag_mark start = ag_tape_mark();
     double sum = 0, tokens = 0;
-    for (int i = 0; i < batches->count; i++) {
-        nn_batch batch = nn_batches_get(batches, i);
+    for (int i = 0; i < dataset->count; i += size) {
+        nn_batch batch = nn_pack_examples(MIN(size, dataset->count - i), dataset->examples + i);
         ag_tensor *loss = nn_model_loss(translator->model, batch.source, batch.target);
         sum += ag_value(loss, 0) * (double)ag_count(batch.target.rows);
         tokens += ag_count(batch.target.rows);

@@ -1,15 +1,18 @@
-/* Refusing a training that cannot fit in memory, before the system has to kill it. The estimates
- * err low, so what they refuse would not have run. */
+/* Refusing a model that is too large to train, before the system has to kill the program. */
 #ifndef NN_TRANSLATOR_MEMORY_H
 #define NN_TRANSLATOR_MEMORY_H
 
-#include "nn/translator/dataset.h"
+#include "nn/layers/parameters.h"
+#include "nn/translator/settings.h"
 
-/* The weights, their gradients and the optimizer's state. The translator needs no model yet. */
-bool nn_check_model_fits(const nn_translator *translator, GError **error);
+/* How many weights fill the memory, each with its gradient and the optimizer's state. */
+size_t nn_most_weights(const nn_settings *settings);
 
-/* Those, and the tape of a typical batch. */
-bool nn_check_batches_fit(const nn_translator *translator, const nn_dataset *dataset,
+/* An NN_ERROR_DATA if there are that many. */
+bool nn_check_weights_fit(const nn_settings *settings, const nn_parameters *parameters,
                           GError **error);
+
+/* The bytes that those leave for the tape. */
+double nn_room_for_tape(const nn_settings *settings, const nn_parameters *parameters);
 
 #endif

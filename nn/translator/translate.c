@@ -15,6 +15,7 @@ enum { WAITING = 32, WAITING_CELLS = 20000 };
 /* One piece of a line, and its own translations. */
 typedef struct {
     const nn_piece *piece;
+    unsigned number; /* tells its random numbers from those of all other pieces */
     nn_translation found;
 } request;
 
@@ -26,8 +27,19 @@ nn_search_settings nn_search_with_beam(int beam)
 char *nn_search_describe(nn_search_settings settings)
 {
     GString *text = g_string_new("greedy");
-    if (settings.beam > 1)
+    const nn_search_kind *kind = settings.kind;
+    if (kind && kind != nn_kind_named(NN_SEARCHES, "beam")) {
+        g_string_assign(text, nn_kind_name(NN_SEARCHES, kind));
+        for (const nn_part_setting *own = kind->settings;
+             own < kind->settings + NN_MOST_SETTINGS && own->name; own++)
+            g_string_append_printf(text, ", %s %g", own->name, own->value);
+        if (kind->random)
+            g_string_append_printf(text, ", seed %d", settings.seed);
+        if (settings.beam > 1)
+            g_string_append_printf(text, ", beam %d", settings.beam);
+    } else if (settings.beam > 1) {
         g_string_printf(text, "beam %d", settings.beam);
+    }
     if (settings.beam > 1 && settings.length_penalty != NN_DEFAULT_LENGTH_PENALTY)
         g_string_append_printf(text, ", length penalty %g", settings.length_penalty);
     if (settings.beam > 1 && settings.coverage_penalty > 0)
@@ -77,8 +89,12 @@ static void translate_batch(const nn_translator *translator, int count, request 
 {
     g_autofree nn_sentence *sources = g_new(nn_sentence, count);
     g_autofree nn_search_result *results = g_new(nn_search_result, count);
-    for (int i = 0; i < count; i++)
+    g_autofree unsigned *numbers = g_new(unsigned, count);
+    for (int i = 0; i < count; i++) {
         sources[i] = requests[i]->piece->sentence;
+        numbers[i] = requests[i]->number;
+    }
+    settings.numbers = numbers;
     nn_search(translator->model, count, sources, settings, results);
 
     const nn_piece *pieces[WAITING];
@@ -147,7 +163,8 @@ static void prepare_lines(void *work, int begin, int end)
         translation->unknown = nn_unknown_tokens(j->translator, pieces);
         j->lines[i] = (line){pieces, g_new0(request, pieces->len)};
         for (guint p = 0; p < pieces->len; p++)
-            j->lines[i].requests[p].piece = &g_array_index(pieces, nn_piece, p);
+            j->lines[i].requests[p] = (request){.piece = &g_array_index(pieces, nn_piece, p),
+                                                .number = i + p * 2654435761u};
     }
 }
 

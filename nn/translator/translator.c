@@ -181,11 +181,11 @@ bool nn_translator_complete(nn_translator *translator, bool blank, GError **erro
     }
     if (translator->settings.simplify && !nn_simplify_load(error))
         return false;
-    if (!blank && !nn_check_model_fits(translator, error))
-        return false;
-    translator->model = nn_architecture_new(translator, blank);
+    translator->model =
+        nn_architecture_new(translator, blank ? 1 : nn_most_weights(&translator->settings));
     translator->model->length_ratio = translator->settings.length_ratio;
-    return true;
+    return blank ||
+           nn_check_weights_fit(&translator->settings, &translator->model->parameters, error);
 }
 
 void nn_translator_free(nn_translator *translator)

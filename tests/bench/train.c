@@ -52,7 +52,7 @@ int main(int argc, char **argv)
 {
     if (argc != 6)
         g_error("usage: train PAIRS PRESET SETTINGS STEPS THREADS");
-    nn_registry_add(&nn_cells, "peephole.c", &test_peephole_lstm);
+    NN_ADD_PART(NN_CELLS, "peephole.c", test_peephole_lstm);
     ag_set_threads(g_ascii_strtoll(argv[5], NULL, 10));
     nn_settings settings = choose_settings(argv[2], argv[3]);
     settings.max_steps = 2 * g_ascii_strtoll(argv[4], NULL, 10);

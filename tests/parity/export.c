@@ -144,8 +144,8 @@ static bool report(const char *folder, const char *preset, const char *changes_t
 
 int main(int argc, char **argv)
 {
-    nn_registry_add(&nn_cells, "own.c", &own_cell);
-    nn_registry_add(&nn_scores, "own.c", &own_scores);
+    NN_ADD_PART(NN_CELLS, "own.c", own_cell);
+    NN_ADD_PART(NN_SCORES, "own.c", own_scores);
     g_autoptr(GError) error = NULL;
     if (argc != 4) /* otherwise: FOLDER PRESET CHANGES_AS_JSON */
         print_choices();

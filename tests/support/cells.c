@@ -48,7 +48,7 @@ static nn_remark diagnose(const trial *t, const char *const gates[], const char 
 nn_remark test_cell_equations(const char *name, unit_equations equations, const char *const gates[],
                               const char *const mistakes[])
 {
-    nn_parameters parameters = {.leave_zero = true};
+    nn_parameters parameters = {.most_to_fill = 1};
     nn_cell cell = nn_cell_new(&parameters, name, nn_cell_named(name), 1, HIDDEN);
     trial t = {.equations = equations, .gates = cell.kind->gates};
     ag_fill_uniform(cell.recurrent, 1);

@@ -26,6 +26,7 @@ static nn_state peephole_step(const nn_cell *cell, ag_tensor *x_gates, nn_state 
     return (nn_state){.h = ag_mul(output, ag_tanh(c)), .c = c};
 }
 
-static const nn_cell_kind test_peephole_lstm = {4, true, peephole_create, peephole_step};
+static const nn_cell_kind test_peephole_lstm = {
+    .gates = 4, .has_memory = true, .create = peephole_create, .step = peephole_step};
 
 #endif

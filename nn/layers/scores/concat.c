@@ -26,5 +26,6 @@ static ag_tensor *concat_score(const nn_attention *concat, ag_tensor *query, ag_
     return ag_squeeze(ag_matmul(hidden, concat->weights[VECTOR]), 2);  /* [batch, source] */
 }
 
-static const nn_score_kind concat = {concat_create, concat_keys, concat_score};
+static const nn_score_kind concat = {
+    .create = concat_create, .keys = concat_keys, .score = concat_score};
 NN_REGISTER_SCORE(concat)

@@ -15,5 +15,6 @@ static ag_tensor *general_keys(const nn_attention *general, ag_tensor *states)
     return ag_matmul(states, general->weights[KEY]); /* [tokens, query_width] */
 }
 
-static const nn_score_kind general = {general_create, general_keys, nn_dot_scores};
+static const nn_score_kind general = {
+    .create = general_create, .keys = general_keys, .score = nn_dot_scores};
 NN_REGISTER_SCORE(general)

@@ -3,7 +3,7 @@
 #define NN_TRAIN_MONITORS_EPOCH_LOG_H
 
 #include "nn/plot/chart.h"
-#include "nn/train/train.h"
+#include "nn/train/listener.h"
 
 typedef struct nn_epoch_log nn_epoch_log;
 

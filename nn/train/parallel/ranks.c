@@ -1,7 +1,7 @@
 #include "nn/train/parallel/ranks.h"
 
 #include "nn/train/checkpoint_file.h"
-#include "nn/train/parallel/parts.h"
+#include "nn/train/step.h"
 
 /* What rank 0 sends before each step. */
 typedef struct {
@@ -9,22 +9,18 @@ typedef struct {
     double rate;
 } order;
 
-/* A rank takes every size-th pair, so each gets long and short ones. */
-static double find_gradients_together(const nn_team *team, const nn_trainer *t, nn_batch batch)
+static void send_order(const nn_trainer *t)
 {
-    ag_set_step(t->progress.step * team->size + team->rank); /* dropout of its own */
-    ag_real loss = nn_backward_in_parts(t, batch, team->rank, team->size);
-    const nn_parameters *parameters = t->optimizer.parameters;
-    for (int i = 0; i < parameters->count; i++)
-        team->sum(parameters->tensors[i]->grad, ag_count(parameters->tensors[i]));
-    team->sum(&loss, 1);
-    return loss;
+    t->workers.team->broadcast(&(order){t->progress.step, t->optimizer.rate}, 1, sizeof(order));
 }
 
-static double lead_step(nn_trainer *t, nn_batch batch)
+static void broadcast_tensors(const nn_team *team, const nn_parameters *tensors)
 {
-    t->team->broadcast(&(order){t->progress.step, t->optimizer.rate}, 1, sizeof(order));
-    return find_gradients_together(t->team, t, batch);
+    for (int i = 0; i < tensors->count; i++) {
+        ag_tensor *tensor = tensors->tensors[i];
+        team->broadcast(tensor->data, ag_count(tensor), sizeof(ag_real));
+        ag_parameter_changed(tensor);
+    }
 }
 
 /* Rank 0 may have resumed, and the others need not see its files. */
@@ -38,21 +34,16 @@ static bool start_alike(const nn_team *team, nn_trainer *t, GError **error)
                        "rank 0",
                        team->rank);
     team->broadcast(&t->optimizer.steps, 1, sizeof t->optimizer.steps);
-    const nn_parameters *groups[] = {t->optimizer.parameters, &t->optimizer.means,
-                                     &t->optimizer.squares};
-    for (size_t group = 0; group < G_N_ELEMENTS(groups); group++) {
-        for (int i = 0; i < groups[group]->count; i++) {
-            const ag_tensor *tensor = groups[group]->tensors[i];
-            team->broadcast(tensor->data, ag_count(tensor), sizeof(ag_real));
-        }
-    }
+    broadcast_tensors(team, t->optimizer.parameters);
+    for (int s = 0; s < NN_MOST_STATES; s++)
+        broadcast_tensors(team, &t->optimizer.state[s]);
+    t->workers.team = team;
     return true;
 }
 
 bool nn_team_lead(const nn_team *team, nn_trainer *trainer, GError **error)
 {
-    trainer->team = team;
-    trainer->find_gradients = lead_step;
+    trainer->before_step = send_order;
     bool well = start_alike(team, trainer, error) && nn_trainer_run(trainer, error);
     team->broadcast(&(order){.step = -1}, 1, sizeof(order));
     team->leave();
@@ -68,8 +59,7 @@ bool nn_team_follow(const nn_team *team, nn_trainer *trainer, GError **error)
          team->broadcast(&next, 1, sizeof next)) {
         trainer->progress.step = next.step;
         trainer->optimizer.rate = next.rate;
-        find_gradients_together(team, trainer, nn_trainer_start_step(trainer));
-        nn_optimizer_step(&trainer->optimizer);
+        nn_train_step(trainer);
     }
     team->leave();
     return true;

@@ -1,19 +1,11 @@
 /* Data-parallel training. Each process, or rank, holds the whole model and finds the gradient of
- * its part of each batch. The parts are summed on every rank, so all make the same update.
+ * its share of each batch. The shares are summed on every rank, so all make the same update.
  *
  * Rank 0 runs the usual loop, and alone validates and writes files. The others only take steps. */
 #ifndef NN_TRAIN_PARALLEL_RANKS_H
 #define NN_TRAIN_PARALLEL_RANKS_H
 
-#include "nn/train/trainer.h"
-
-/* How the ranks reach each other. examples/mpi/ranks.c does it with MPI. */
-typedef struct nn_team {
-    int rank, size;
-    void (*sum)(ag_real *numbers, int count); /* all-reduce: every rank ends with the sum */
-    void (*broadcast)(void *items, int count, int item_bytes); /* every rank ends with rank 0's */
-    void (*leave)(void);
-} nn_team;
+#include "nn/train/train.h"
 
 /* On rank 0: nn_trainer_run, with the others' help. */
 bool nn_team_lead(const nn_team *team, nn_trainer *trainer, GError **error);

@@ -74,7 +74,7 @@ TEST(bad_input_is_named)
     assert_command_fails("gradus evaluate model pairs --coverage-penalty -1", 2,
                          "coverage-penalty");
     assert_command_fails("gradus train pairs --out new --attention none --copy", 2,
-                         "needs attention");
+                         "has no effect with --attention none");
     assert_command_fails("gradus train pairs --out new --preset transformer --cell gru", 2,
                          "--cell has no effect");
 }

@@ -106,14 +106,15 @@ TEST(settings_that_would_do_nothing_are_refused)
 
 /* ASan needs terabytes of addresses, and macOS does not let `ulimit -v` limit them. */
 #if !defined(AG_DEBUG) && !defined(__APPLE__)
-TEST(a_model_or_batch_too_large_for_memory_is_refused)
+TEST(a_model_too_large_for_memory_is_refused_and_such_a_batch_goes_in_pieces)
 {
     assert_command_fails("ulimit -v 1000000;" TRAIN PAIRS "--out m --hidden 4096 --layers 4", 1,
                          "memory");
-    assert_command_fails("ulimit -v 1000000;" TRAIN "builtin:pairs=1200,words=50-60 --out m "
-                         "--hidden 256 --batch 4096",
-                         1, "lower --batch");
     ck_assert_str_eq(command_output("ls"), "");
+    assert_contains(command_output("ulimit -v 1000000;" TRAIN
+                                   "builtin:pairs=1200,words=50-60 --out m "
+                                   "--hidden 256 --batch 4096 --epochs 1"),
+                    "from epoch 1");
 }
 #endif
 

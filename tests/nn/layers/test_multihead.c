@@ -12,7 +12,7 @@ TEST(the_causal_mask_hides_later_tokens)
 
 TEST(heads_are_split_and_joined_without_mixing_tokens)
 {
-    nn_parameters parameters = {.leave_zero = true};
+    nn_parameters parameters = {.most_to_fill = 1};
     nn_multihead attention = nn_multihead_new(&parameters, "attention", 2, 2);
     for (int i = 0; i < 4; i += 3) /* these projections are the identity */
         attention.value.weight->data[i] = attention.output.weight->data[i] = 1;

@@ -42,7 +42,7 @@ TEST(sinusoids_alternate_sine_and_cosine_ever_slower)
 
 TEST(each_head_attends_by_its_own_slice)
 {
-    nn_parameters parameters = {.leave_zero = true};
+    nn_parameters parameters = {.most_to_fill = 1};
     nn_multihead attention = nn_multihead_new(&parameters, "attention", 4, 2);
     for (int i = 0; i < 16; i += 5) /* every projection is the identity */
         attention.query.weight->data[i] = attention.key->data[i] = attention.value.weight->data[i] =
@@ -75,7 +75,7 @@ static ag_tensor *block_forward(const void *layer, ag_tensor *padded, const int 
 TEST(a_block_passes_the_battery)
 {
     nn_parameters parameters = {0};
-    nn_block block = nn_block_new(&parameters, (nn_block_config){6, 5, 2, true, 0.2});
+    nn_block block = nn_block_new(&parameters, (nn_block_config){6, 5, 2, true, 0.2, NULL});
     assert_no_remark(nn_check_layer((nn_layer_test){.forward = block_forward, .layer = &block}));
     nn_parameters_free(&parameters);
 }

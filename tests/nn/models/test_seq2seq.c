@@ -111,6 +111,7 @@ TEST(only_training_is_random)
 }
 
 typedef struct {
+    nn_model_config config;
     nn_parameters parameters;
     nn_encoder encoder;
     nn_decoder decoder;
@@ -124,11 +125,12 @@ static void set_up(halves *h, nn_query query)
     nn_seq2seq_config config = test_config(1);
     config.layers = 2;
     config.query = query;
+    h->config = config;
     ag_set_mode(AG_EVALUATE);
     ag_enter("encoder");
-    h->encoder = nn_encoder_new(&h->parameters, &config);
+    h->encoder = nn_encoder_new(&h->parameters, &h->config);
     ag_leave();
-    h->decoder = nn_decoder_new(&h->parameters, &config);
+    h->decoder = nn_decoder_new(&h->parameters, &h->config);
     h->encoded = nn_encoder_forward(&h->encoder, nn_pack_sentences(1, &test_sources[1]));
     h->start = nn_decoder_start(&h->decoder, &h->encoded);
 }
@@ -174,7 +176,7 @@ TEST(a_decoder_step_computes_its_equations)
         nn_cell_step(&d->cells[1], nn_cell_input(&d->cells[1], low.h), h.encoded.final[1]);
     assert_same(decoding.state.part[1], top.h, "a step must leave its new state for the next");
     assert_same(prediction.logits,
-                nn_linear_forward(&d->output, ag_concat(top.h, attended.context, 1)),
+                nn_linear_forward(&d->output.linear, ag_concat(top.h, attended.context, 1)),
                 "the logits must come from the new h and the context");
 }
 
@@ -255,7 +257,7 @@ TEST(with_the_current_query_the_new_state_attends_and_the_cell_gets_no_context)
         nn_attend(&d->attention, top.h, nn_attention_memory(&d->attention, h.encoded.outputs));
     assert_same(prediction.attention, attended.weights, "the current query must be the new h");
     assert_same(prediction.logits,
-                nn_linear_forward(&d->output, ag_concat(top.h, attended.context, 1)),
+                nn_linear_forward(&d->output.linear, ag_concat(top.h, attended.context, 1)),
                 "the logits must come from the new h and the context");
 }
 
@@ -263,8 +265,8 @@ TEST(with_the_current_query_the_new_state_attends_and_the_cell_gets_no_context)
 TEST(all_options_go_with_every_cell_score_and_query)
 {
     ag_set_mode(AG_EVALUATE);
-    for (const nn_entry *cell = nn_cells; cell; cell = cell->next)
-        for (const nn_entry *score = nn_scores; score; score = score->next)
+    for (const nn_part *cell = nn_parts(NN_CELLS); cell; cell = cell->next)
+        for (const nn_part *score = nn_parts(NN_SCORES); score; score = score->next)
             for (int i = 0; i < 4; i++) {
                 ag_tape_reset();
                 nn_seq2seq_config config = test_config(i < 2 ? TEST_EVERYTHING : TEST_COPYING);
@@ -316,7 +318,7 @@ TEST(smoothing_and_the_coverage_loss_do_not_depend_on_the_batch)
 static ag_tensor *weights_without_scores(nn_seq2seq_config config, ag_real coverage_strength)
 {
     config.score = nn_score_named("general");
-    nn_model *model = nn_seq2seq_new_blank(config);
+    nn_model *model = nn_model_new(nn_kind_named(NN_ARCHITECTURES, "recurrent"), config, 1);
     if (config.coverage)
         nn_parameters_find(&model->parameters, "decoder/coverage/bias")->data[0] =
             coverage_strength;

@@ -117,7 +117,10 @@ TEST(a_header_that_is_wrong_behind_a_good_checksum_is_refused_with_the_cause)
          "{\"embed\":4,\"hidden\":8,\"source-tokenizer\":\"chars\",\"target-tokenizer\":\"chars\"}",
          "no tensor"},
         {"settings", "{\"architecture\":\"transformer\",\"heads\":3}", "3 does not divide"},
-        {"settings", "{\"embed\":4096,\"hidden\":4096,\"layers\":4}", "describe a model of over"},
+        {"settings",
+         "{\"embed\":4096,\"hidden\":4096,\"layers\":4,\"source-tokenizer\":\"chars\","
+         "\"target-tokenizer\":\"chars\"}",
+         "no tensor"},
         {"source_vocabulary", "[1]", "token 0 is not <pad>"},
         {"target_vocabulary", "[\"<pad>\",\"<sos>\",\"<eos>\",\"<unk>\",\"a\\nb\"]", "token 4 is"},
         {"target_tokenizer", "{", "target_tokenizer: "}};

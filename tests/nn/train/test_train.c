@@ -2,14 +2,16 @@
 
 #include <math.h>
 
+#include "nn/train/step.h"
+
 TEST(the_seed_decides_every_byte_of_the_model)
 {
     ag_set_threads(2);
     nn_settings settings = small_settings();
     settings.epochs = 1;
-    settings.batch = 16; /* enough for a lane on each thread */
+    settings.batch = 16; /* enough for a worker on each thread */
     g_autoptr(training) first = trained(settings, "first");
-    ck_assert_int_eq(first->trainer->lanes.count, ag_get_threads());
+    ck_assert_int_eq(first->trainer->workers.count, ag_get_threads());
     g_autoptr(training) again = trained(settings, "again");
     ck_assert(same_file(first, again));
     settings.seed++;
@@ -27,8 +29,7 @@ TEST(validation_does_not_disturb_training)
     g_autoptr(training) bare = training_new(settings, "bare");
     nn_trainer *t = bare->trainer;
     for (; t->progress.step < t->progress.steps; t->progress.step++) {
-        double loss = t->find_gradients(t, nn_trainer_start_step(t));
-        nn_optimizer_step(&t->optimizer);
+        double loss = nn_train_step(t);
         if (t->progress.epoch_step == 0) /* where the epoch's mean is of one step */
             ck_assert_double_eq_tol(loss, validated->losses[t->progress.step + 1], 1e-12);
     }
@@ -64,7 +65,7 @@ TEST(scheduled_sampling_starts_as_teacher_forcing_and_leaves_it)
     ck_assert_double_ne_tol(scheduled->losses[9], taught->losses[9], 1e-3);
 }
 
-TEST(a_batch_in_parts_and_lanes_gives_the_same_training)
+TEST(a_batch_in_pieces_on_two_threads_gives_the_same_training)
 {
     nn_settings settings = small_settings();
     settings.dropout = 0;
@@ -75,11 +76,11 @@ TEST(a_batch_in_parts_and_lanes_gives_the_same_training)
     ag_set_threads(1);
     g_autoptr(training) whole = trained(settings, "whole");
     ag_set_threads(2);
-    g_autoptr(training) parts = training_new(settings, "parts");
-    parts->trainer->most_cost = 40;
-    ck_assert(nn_trainer_run(parts->trainer, NULL));
-    ck_assert_double_eq_tol(parts->losses[2], whole->losses[2], 1e-5);
-    double difference = largest_difference(parts->translator, whole->translator);
+    g_autoptr(training) pieces = training_new(settings, "pieces");
+    pieces->trainer->workers.most_cost = 40;
+    ck_assert(nn_trainer_run(pieces->trainer, NULL));
+    ck_assert_double_eq_tol(pieces->losses[2], whole->losses[2], 1e-5);
+    double difference = largest_difference(pieces->translator, whole->translator);
     ck_assert_msg(0 < difference && difference < 1e-5, "only rounding may differ: %g", difference);
 }
 

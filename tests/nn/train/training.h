@@ -3,7 +3,7 @@
 #define TESTS_NN_TRAIN_TRAINING_H
 
 #include "nn/nn.h"
-#include "nn/train/trainer.h"
+#include "nn/train/train.h"
 #include "tests/nn/text/files.h"
 
 enum { STEPS_IN_AN_EPOCH = 3, MOST_STEPS = 64 };

@@ -25,7 +25,7 @@ TEST(what_builds_on_attention_is_refused_without_it)
         settings.local = i == 3 ? "predictive" : "none";
         settings.coverage_loss = i == 4;
         g_autofree char *expected =
-            g_strdup_printf("--%s needs attention, but --attention is none", flags[i]);
+            g_strdup_printf("--%s has no effect with --attention none", flags[i]);
         ck_assert_str_eq(complaint(settings, NULL), expected);
         settings.attention = "dot";
         ck_assert_str_eq(complaint(settings, NULL), "");
@@ -42,9 +42,12 @@ TEST(a_flag_that_would_be_ignored_is_refused_but_a_presets_value_is_not)
 
     settings.architecture = "transformer";
     ck_assert_str_eq(complaint(settings, "heads"), "");
-    ck_assert_str_eq(complaint(settings, "cell"), "--cell has no effect on a Transformer");
+    ck_assert_str_eq(complaint(settings, "cell"),
+                     "--cell has no effect with --architecture transformer");
     settings.copy = true;
-    ck_assert_str_eq(complaint(settings, NULL), "--copy has no effect on a Transformer");
+    ck_assert_str_eq(complaint(settings, NULL),
+                     "--copy has no effect with --architecture transformer");
+    settings.copy = false;
     settings.heads = 3;
     ck_assert_ptr_nonnull(strstr(complaint(settings, NULL), "3 does not divide 4"));
 }

@@ -85,6 +85,7 @@ TEST(a_repeat_within_one_call_is_searched_once)
 
 typedef struct {
     nn_cache *cache;
+    const nn_translator *inspected; /* between translations, if it is not NULL */
     const nn_corpus *corpus;
     double scores[SOURCES];
 } worker;
@@ -99,12 +100,19 @@ static void *work(void *data)
                            nn_search_with_beam(2), &result);
         w->scores[i / 2] = result.scores[0];
         nn_translation_clear(&result);
+        if (w->inspected) {
+            g_autoptr(nn_reading) reading =
+                nn_read(w->inspected, "", w->corpus->pairs[0].source, w->corpus->pairs[0].target,
+                        nn_search_with_beam(1), NULL);
+            ck_assert(nn_reading_add_saliency(reading, w->inspected, NULL));
+            nn_flow_free(nn_flow_new(w->inspected, reading));
+        }
     }
     return NULL;
 }
 
 /* `make thread-test` runs this under ThreadSanitizer. */
-TEST(threads_share_one_loaded_model_and_one_cache)
+TEST(threads_share_one_loaded_model_and_one_cache_while_some_inspect_it)
 {
     nn_settings settings = small_settings();
     settings.simplify = true;
@@ -116,7 +124,8 @@ TEST(threads_share_one_loaded_model_and_one_cache)
     worker workers[THREADS];
     pthread_t threads[THREADS];
     for (int i = 0; i < THREADS; i++) {
-        workers[i] = (worker){.cache = shared, .corpus = t->train};
+        workers[i] =
+            (worker){.cache = shared, .inspected = i < 2 ? loaded : NULL, .corpus = t->train};
         pthread_create(&threads[i], NULL, work, &workers[i]);
     }
     for (int i = 0; i < THREADS; i++)

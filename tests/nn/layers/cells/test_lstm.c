@@ -45,7 +45,7 @@ TEST(it_computes_its_equations)
 
 TEST(with_zero_parameters_it_halves_its_memory)
 {
-    nn_parameters parameters = {.leave_zero = true};
+    nn_parameters parameters = {.most_to_fill = 1};
     nn_cell lstm = nn_cell_new(&parameters, "lstm", nn_cell_named("lstm"), 1, 1);
     nn_state previous = {VARIABLE(AG_SHAPE(1, 1), 7), VARIABLE(AG_SHAPE(1, 1), 2)};
     nn_state next =

@@ -1,5 +1,7 @@
 #include "nn/models/transformer.h"
 
+#include <stdio.h>
+
 #include "nn/layers/dropout.h"
 #include "nn/layers/embedding.h"
 #include "nn/layers/recurrent.h"
@@ -13,7 +15,7 @@ typedef struct {
 
 typedef struct {
     nn_model model;
-    nn_transformer_config config;
+    nn_model_config config; /* embed is the width of a token's vector throughout */
     stack encoder, decoder;
     nn_linear output; /* if tied, it has only a bias */
 } transformer;
@@ -44,7 +46,7 @@ static ag_tensor *embed(const transformer *self, const stack *side, ag_tensor *i
 
 static nn_sequences run_encoder(const transformer *self, nn_sequences x, ag_tensor *mask)
 {
-    x.rows = embed(self, &self->encoder, x.rows, nn_token_sinusoids(x.packing, self->config.width));
+    x.rows = embed(self, &self->encoder, x.rows, nn_token_sinusoids(x.packing, self->config.embed));
     for (int layer = 0; layer < self->config.layers; layer++) {
         const nn_block *block = &self->encoder.blocks[layer];
         ag_enter(nn_layer_name(layer));
@@ -67,7 +69,7 @@ static nn_decoding encode(const nn_model *model, nn_sequences source)
 
     /* No tensor is empty, so the cache starts with one blank place, which its mask hides. */
     ag_enter("decoder");
-    ag_tensor *blank = ag_constant(AG_SHAPE(batch, heads, 1, self->config.width / heads), NULL);
+    ag_tensor *blank = ag_constant(AG_SHAPE(batch, heads, 1, self->config.embed / heads), NULL);
     decoding.state.part[MASK] = ag_constant(AG_SHAPE(batch, 1), NULL);
     for (int layer = 0; layer < self->config.layers; layer++) {
         ag_enter(nn_layer_name(layer));
@@ -110,7 +112,7 @@ static nn_prediction run_decoder(const transformer *self, nn_sequences x, ag_ten
 static nn_prediction all_steps(const nn_model *model, nn_sequences previous, nn_decoding decoding)
 {
     const transformer *self = (const transformer *)model;
-    ag_tensor *positions = nn_token_sinusoids(previous.packing, self->config.width);
+    ag_tensor *positions = nn_token_sinusoids(previous.packing, self->config.embed);
     nn_sequences x = nn_with_rows(previous, embed(self, &self->decoder, previous.rows, positions));
     return run_decoder(self, x, nn_causal_mask(previous.packing->steps), &decoding.memory, NULL);
 }
@@ -123,60 +125,78 @@ static nn_prediction step(const nn_model *model, ag_tensor *previous, nn_decodin
     ag_tensor *zeros = ag_constant(AG_SHAPE(ag_size(previous, 0), 1), NULL);
     *seen = ag_concat(*seen, ag_add(zeros, ag_scalar(1)), 1);
 
-    ag_tensor *x = embed(self, &self->decoder, previous, nn_sinusoids(time, self->config.width));
+    ag_tensor *x = embed(self, &self->decoder, previous, nn_sinusoids(time, self->config.embed));
     return run_decoder(self, nn_one_token_each(x), nn_key_mask(*seen), &decoding->memory,
                        &decoding->state);
 }
 
 static stack stack_new(transformer *self, int vocabulary, bool decoder)
 {
-    const nn_transformer_config *config = &self->config;
+    const nn_model_config *config = &self->config;
     nn_parameters *parameters = &self->model.parameters;
     nn_layer_name(config->layers - 1); /* aborts unless there is such a layer */
     stack side = {0};
-    side.embedding = nn_embedding_new_scaled(parameters, "embedding", vocabulary, config->width);
+    side.embedding = nn_embedding_new_scaled(parameters, "embedding", vocabulary, config->embed);
     for (int layer = 0; layer < config->layers; layer++) {
         ag_enter(nn_layer_name(layer));
-        side.blocks[layer] =
-            nn_block_new(parameters, (nn_block_config){config->width, config->hidden, config->heads,
-                                                       decoder, config->dropout});
+        side.blocks[layer] = nn_block_new(
+            parameters, (nn_block_config){config->embed, config->hidden, config->heads, decoder,
+                                          config->dropout, config->normalizer});
         ag_leave();
     }
-    side.norm = nn_layer_norm_new(parameters, "norm", config->width);
+    side.norm = nn_layer_norm_new(parameters, "norm", config->embed);
     return side;
 }
 
-static nn_model *create(nn_transformer_config config, bool blank)
+static void create(nn_model *model, const nn_model_config *config)
 {
-    transformer *self = ag_allocate(sizeof *self);
-    nn_parameters *parameters = &self->model.parameters;
-    self->model = (nn_model){
-        .parameters.leave_zero = blank, .encode = encode, .step = step, .all_steps = all_steps};
-    self->config = config;
+    transformer *self = (transformer *)model;
+    nn_parameters *parameters = &model->parameters;
+    model->encode = encode;
+    model->step = step;
+    model->all_steps = all_steps;
+    self->config = *config;
     ag_enter("encoder");
-    self->encoder = stack_new(self, config.source_vocabulary, false);
+    self->encoder = stack_new(self, config->source_vocabulary, false);
     ag_leave();
     ag_enter("decoder");
-    self->decoder = stack_new(self, config.target_vocabulary, true);
-    if (config.tie) {
+    self->decoder = stack_new(self, config->target_vocabulary, true);
+    if (config->tie) {
         ag_enter("output");
         ag_tensor *bias =
-            nn_parameter_zeros(parameters, "bias", AG_SHAPE(config.target_vocabulary));
+            nn_parameter_zeros(parameters, "bias", AG_SHAPE(config->target_vocabulary));
         self->output = (nn_linear){.name = "output", .bias = bias};
         ag_leave();
     } else {
-        self->output = nn_linear_new(parameters, "output", config.width, config.target_vocabulary);
+        self->output =
+            nn_linear_new(parameters, "output", config->embed, config->target_vocabulary);
     }
     ag_leave();
-    return &self->model;
 }
+
+static const char *objection(const nn_model_config *config)
+{
+    static _Thread_local char text[96];
+    snprintf(text, sizeof text, "a Transformer's heads share --embed, and %d does not divide %d",
+             config->heads, config->embed);
+    return config->heads > 0 && config->embed % config->heads == 0 ? NULL : text;
+}
+
+static const nn_model_kind kind = {.size = sizeof(transformer),
+                                   .create = create,
+                                   .uses = "embed hidden layers dropout heads tie normalizer",
+                                   .objection = objection};
+NN_REGISTER_MODEL(kind)
 
 nn_model *nn_transformer_new(nn_transformer_config config)
 {
-    return create(config, false);
-}
-
-nn_model *nn_transformer_new_blank(nn_transformer_config config)
-{
-    return create(config, true);
+    nn_model_config general = {.source_vocabulary = config.source_vocabulary,
+                               .target_vocabulary = config.target_vocabulary,
+                               .embed = config.width,
+                               .hidden = config.hidden,
+                               .layers = config.layers,
+                               .tie = config.tie,
+                               .dropout = config.dropout,
+                               .heads = config.heads};
+    return nn_model_new(&kind, general, 0);
 }

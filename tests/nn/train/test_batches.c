@@ -1,4 +1,4 @@
-#include "nn/translator/dataset.h"
+#include "nn/train/batches.h"
 
 #include "tests/nn/translator/tiny.h"
 

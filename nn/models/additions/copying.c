@@ -1,0 +1,77 @@
+/* Copying (nn/layers/copy.h) goes around a whole model. The model within sees <unk> for the ids
+ * past its vocabularies, and its logits are mixed with its attention afterwards. */
+#include "nn/layers/copy.h"
+#include "nn/models/additions/additions.h"
+
+struct nn_copying {
+    nn_model within; /* only its functions */
+    nn_copy copy;
+    const nn_model_config *config;
+};
+
+static nn_decoding encode(const nn_model *model, nn_sequences source)
+{
+    const struct nn_copying *self = model->copying;
+    ag_enter("encoder");
+    ag_tensor *known = nn_known_ids(source.rows, self->config->source_vocabulary);
+    ag_leave();
+    nn_decoding decoding = self->within.encode(model, nn_with_rows(source, known));
+    ag_enter("decoder");
+    ag_tensor *in_target = ag_ids(self->config->source_vocabulary, self->config->copy);
+    decoding.memory.part[NN_MEMORY_WORDS] =
+        nn_copy_words(source, in_target, self->config->target_vocabulary);
+    ag_leave();
+    return decoding;
+}
+
+/* words [rows, source] are what each row would write by copying each position. */
+static nn_prediction mix(const struct nn_copying *self, nn_prediction prediction, ag_tensor *words)
+{
+    prediction.logits = nn_copy_forward(&self->copy, prediction.features, prediction.logits,
+                                        prediction.attention, words);
+    return prediction;
+}
+
+static nn_prediction step(const nn_model *model, ag_tensor *previous, nn_decoding *decoding)
+{
+    const struct nn_copying *self = model->copying;
+    previous = nn_known_ids(previous, self->config->target_vocabulary);
+    nn_prediction prediction = self->within.step(model, previous, decoding);
+    return mix(self, prediction, decoding->memory.part[NN_MEMORY_WORDS]);
+}
+
+static nn_prediction all_steps(const nn_model *model, nn_sequences previous, nn_decoding decoding)
+{
+    const struct nn_copying *self = model->copying;
+    previous.rows = nn_known_ids(previous.rows, self->config->target_vocabulary);
+    nn_prediction prediction = self->within.all_steps(model, previous, decoding);
+
+    /* Each token gets its sentence's words. */
+    ag_tensor *every_step = ag_constant(AG_SHAPE(previous.packing->steps, 1), NULL);
+    ag_tensor *words = ag_add(ag_unsqueeze(decoding.memory.part[NN_MEMORY_WORDS], 1), every_step);
+    return mix(self, prediction, nn_pack_like(previous, words));
+}
+
+void nn_add_copying(nn_model *model, const nn_decoder *decoder)
+{
+    const nn_model_config *config = decoder->config;
+    struct nn_copying *self = nn_parameters_allocate(&model->parameters, sizeof *self);
+    self->within = *model;
+    self->copy = nn_copy_new(&model->parameters, "copy", 2 * config->hidden);
+    self->config = config;
+    model->copying = self;
+    model->encode = encode;
+    model->step = step;
+    model->all_steps = all_steps;
+}
+
+/* Smoothing spreads over the vocabulary alone: most pointers stand for no word at all. */
+ag_tensor *nn_copying_loss(const nn_model *model, ag_tensor *logits, ag_tensor *targets,
+                           double smoothing)
+{
+    ag_tensor *sharp = ag_mean(ag_cross_entropy(logits, targets));
+    if (smoothing == 0)
+        return sharp;
+    ag_tensor *spread = ag_mean(ag_slice(logits, 1, 0, model->copying->config->target_vocabulary));
+    return ag_sub(ag_scale(sharp, 1 - smoothing), ag_scale(spread, smoothing));
+}
