@@ -171,7 +171,7 @@ def split_after(pattern: re.Pattern[str], text: str) -> list[str]:
     return [text[a:b] for a, b in pairwise([0, *cuts, len(text)])]
 
 
-# ---- nn/translator/circles.c ----
+# ---- nn/translator/review.c ----
 
 
 def most_repeated(ids: list[int], size: int, back_to_back: bool) -> list[int]:
@@ -296,15 +296,30 @@ class Text:
             raise Refusal("this model needs each sentence to end with its stop")
         return checked([Piece(tokens, None, self.encode(tokens))])
 
+    # ---- nn/translator/review.c ----
+
     def cut_circles(self, piece: Piece, ids: list[int]) -> list[int]:
         words = [id for id, token in zip(piece.ids, piece.tokens, strict=False) if is_word(token)]
         in_a_row = max(len(most_repeated(words, size, True)) for size in range(1, 5))
         anywhere = max(in_a_row, len(most_repeated(words, 2, False)))
-        for size, allowed in [(1, in_a_row), (2, in_a_row), (3, anywhere)] if self.prose else []:
+        for size, allowed in [(1, in_a_row), (2, in_a_row), (3, anywhere)]:
             while len(places := most_repeated(ids, size, size < 3)) > max(allowed, 2):
                 kept = allowed - 1 if size < 3 and allowed > 2 else 0
                 ids = ids[: places[kept]] + ids[places[-1] :]
         return ids
+
+    def share_accounted_for(self, piece: Piece, ids: list[int]) -> float:
+        words, cues = self.words[TARGET] + piece.tokens, self.habits.get("cues", {})
+        cued = {cue for id in ids if id < len(words) for cue in cues.get(words[id], "").split()}
+        carried, gaps = self.carried(piece), sum(self.is_gap(TARGET, id) for id in ids)
+        others = sum(token in cued and at not in carried for at, token in enumerate(piece.tokens))
+        return (min(len(carried), gaps) + others) / len(piece.tokens)
+
+    def review(self, piece: Piece, found: list[tuple[float, list[int]]]) -> list[int]:
+        if not self.prose:
+            return found[0][1]
+        cut = [(score, self.cut_circles(piece, ids)) for score, ids in found]
+        return max(cut, key=lambda one: one[0] + 0.8 * self.share_accounted_for(piece, one[1]))[1]
 
     # ---- nn/translator/writing.c ----
 

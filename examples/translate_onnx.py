@@ -35,8 +35,8 @@ class Model:
         feed.update({name: outputs["next_" + name] for name in feed if name.startswith("state")})
         return outputs
 
-    def search(self, source: list[int], beam: int) -> list[int]:
-        """Beam search. A translation that ends is set aside, and the beam narrows by one."""
+    def search(self, source: list[int], beam: int) -> list[tuple[float, list[int]]]:
+        """Scores and ids, best first. One that ends is set aside, and the beam narrows by one."""
         feed, longest = self.start(source), self.length_ratio * len(source) + 10
         live: list[tuple[float, list[int]]] = [(0, [])]
         ended: list[tuple[float, list[int]]] = []
@@ -57,7 +57,7 @@ class Model:
                     live.append((scores[row, token], ids))
                     rows.append(row)
             feed = {name: value[rows] for name, value in feed.items()}
-        return max(ended)[1]
+        return sorted(ended, reverse=True)
 
     def attention(self, source: list[int], target: list[int]) -> list[list[float]] | None:
         """[target, source], or None for a model without."""
@@ -71,7 +71,7 @@ class Model:
 def translate(model: Model, text: Text, line: str, is_tokens: bool) -> str:
     translation = ""
     for piece in text.given_tokens(line) if is_tokens else text.pieces(line):
-        target = text.cut_circles(piece, model.search(piece.ids, BEAM))
+        target = text.review(piece, model.search(piece.ids, BEAM))
         attention = model.attention(piece.ids, target) if text.has_gaps(piece, target) else None
         translation = text.append(translation, text.write(piece, target, attention))
     return translation

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "nn/inspect/glosses.h"
-#include "nn/translator/circles.h"
 #include "nn/translator/copying.h"
+#include "nn/translator/review.h"
 #include "nn/translator/writing.h"
 
 static void *keep(nn_reading *reading, void *memory)
@@ -70,11 +70,11 @@ static void add_translation(draft *d, int part, nn_search_settings settings)
     nn_search_result result;
     settings.keep_pruned = settings.beam > 1;
     nn_search(d->translator->model, 1, &piece->sentence, settings, &result);
+    nn_review(d->translator, piece, &result);
     if (settings.keep_pruned)
         add_tree(d, part, &result);
     nn_hypothesis best = result.hypotheses[0];
-    int length = nn_cut_circles(d->translator, piece, best.ids, best.length);
-    add_tokens(d, NN_TARGET, part, (nn_sentence){best.ids, length}, NULL);
+    add_tokens(d, NN_TARGET, part, (nn_sentence){best.ids, best.length}, NULL);
     nn_search_result_free(&result);
 }
 

@@ -18,6 +18,9 @@ enum { PASSES = 5, LONGEST_SENTENCE = 60, MOST_CELLS = 8000000, NO_WORD = 0 };
 /* Keeps a rare word from claiming every word that it meets (Moore 2004). */
 static const float SMOOTHING = 0.002F;
 
+/* A source word is a cue for a target word that explains it with at least this chance. */
+static const float WEAKEST_CUE = 0.03F;
+
 /* Two words that have met. Each [2] is by the side of the word that is explained. */
 typedef struct {
     int word[2];
@@ -199,6 +202,44 @@ static nn_word_table *keep_commonest(json_t *links, const json_t *seen)
     return table;
 }
 
+/* A side's words by their numbers. */
+static const char **list_words(GHashTable *numbers)
+{
+    const char **words = g_new0(const char *, g_hash_table_size(numbers) + 1);
+    GHashTableIter each;
+    gpointer word, number;
+    for (g_hash_table_iter_init(&each, numbers); g_hash_table_iter_next(&each, &word, &number);)
+        words[GPOINTER_TO_INT(number)] = word;
+    return words;
+}
+
+static json_t *list_cues(const counting *c)
+{
+    json_t *cues = json_object();
+    g_autofree const char **sources = list_words(c->word_numbers[0]);
+    g_autofree const char **targets = list_words(c->word_numbers[1]);
+    for (guint i = 0; i < c->meetings->len; i++) {
+        const meeting *m = &g_array_index(c->meetings, meeting, i);
+        const char *source = sources[m->word[0]], *target = targets[m->word[1]];
+        if (!source || !target || m->chance[0] < WEAKEST_CUE)
+            continue;
+        const char *before = json_string_value(json_object_get(cues, target));
+        json_object_set_new(cues, target,
+                            before ? json_sprintf("%s %s", before, source) : json_string(source));
+    }
+    return cues;
+}
+
+bool nn_cues_include(const char *cues, const char *token)
+{
+    for (const char *at = cues; at && (at = strstr(at, token)); at++) {
+        char after = at[strlen(token)];
+        if ((at == cues || at[-1] == ' ') && (after == ' ' || after == '\0'))
+            return true;
+    }
+    return false;
+}
+
 /* A large corpus gives an even sample. */
 static void add_grids(counting *c, char **const *sources, char **const *targets, int pairs)
 {
@@ -214,7 +255,8 @@ static void add_grids(counting *c, char **const *sources, char **const *targets,
     }
 }
 
-nn_word_table *nn_word_table_count(char **const *sources, char **const *targets, int pairs)
+nn_word_table *nn_word_table_count(char **const *sources, char **const *targets, int pairs,
+                                   json_t **cues)
 {
     g_autoptr(GArray) grids = g_array_new(FALSE, FALSE, sizeof(grid));
     g_autoptr(GArray) meetings = g_array_new(FALSE, FALSE, sizeof(meeting));
@@ -231,6 +273,7 @@ nn_word_table *nn_word_table_count(char **const *sources, char **const *targets,
             shares_to_chances(&c, side);
         }
     }
+    *cues = list_cues(&c);
     json_auto_t *links = json_object(), *seen = json_object();
     for (guint i = 0; i < grids->len; i++)
         count_links(&c, &g_array_index(grids, grid, i), links);

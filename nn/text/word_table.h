@@ -13,8 +13,13 @@ enum { NN_LONGEST_PHRASE = 4 };
 /* A JSON object from a source phrase to its usual translation, so it is stored as it is. */
 typedef json_t nn_word_table;
 
-/* Each sentence is a NULL-terminated array of tokens. Free the table with json_decref. */
-nn_word_table *nn_word_table_count(char **const *sources, char **const *targets, int pairs);
+/* Each sentence is a NULL-terminated array of tokens. `cues` gets a looser table, from each target
+ * token to all the source tokens that it may account for. Free both with json_decref. */
+nn_word_table *nn_word_table_count(char **const *sources, char **const *targets, int pairs,
+                                   json_t **cues);
+
+/* Whether a target token's cues, which may be NULL, have that source token. */
+bool nn_cues_include(const char *cues, const char *token);
 
 /* The translation of exactly these `count` tokens, or NULL. A NULL table is empty. */
 const char *nn_word_table_get(const nn_word_table *table, char *const tokens[], int count);

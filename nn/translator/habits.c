@@ -100,8 +100,8 @@ bool nn_vocab_is_unspaced(const nn_vocab *vocab)
 
 json_t *nn_habits_to_json(nn_habits habits)
 {
-    return json_pack("{sb si sO*}", "capitals", habits.capitals, "long_sentence",
-                     habits.long_sentence, "word_table", habits.table);
+    return json_pack("{sb si sO* sO*}", "capitals", habits.capitals, "long_sentence",
+                     habits.long_sentence, "word_table", habits.table, "cues", habits.cues);
 }
 
 nn_habits nn_habits_from_json(const json_t *object)
@@ -109,5 +109,6 @@ nn_habits nn_habits_from_json(const json_t *object)
     json_int_t length = json_integer_value(json_object_get(object, "long_sentence"));
     return (nn_habits){json_is_true(json_object_get(object, "capitals")),
                        length > 0 ? MIN(length, G_MAXINT) : LONG_IF_UNKNOWN,
-                       json_incref(json_object_get(object, "word_table"))};
+                       json_incref(json_object_get(object, "word_table")),
+                       json_incref(json_object_get(object, "cues"))};
 }

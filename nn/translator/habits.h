@@ -9,6 +9,7 @@ typedef struct {
     bool capitals;     /* targets begin with a capital letter, which the model's tokens leave off */
     int long_sentence; /* hardly any source has more tokens than this */
     nn_word_table *table; /* or NULL */
+    json_t *cues;         /* see word_table.h; or NULL */
 } nn_habits;
 
 /* Sentences are NULL-terminated arrays of tokens. */

@@ -2,7 +2,7 @@
 
 #include <stdatomic.h>
 
-#include "nn/translator/circles.h"
+#include "nn/translator/review.h"
 #include "nn/translator/writing.h"
 
 /* A batch has at most this many hypotheses, enough for products to run at full speed, and this many
@@ -104,10 +104,11 @@ static void translate_batch(const nn_translator *translator, int count, request 
     for (int i = 0, cells = 0; i < count; i++) {
         const nn_piece *piece = requests[i]->piece;
         nn_translation *found = &requests[i]->found;
+        nn_review(translator, piece, &results[i]);
         make_room(found, results[i].count);
         for (int n = 0; n < found->count; n++) {
-            nn_hypothesis *h = &results[i].hypotheses[n];
-            nn_sentence target = {h->ids, nn_cut_circles(translator, piece, h->ids, h->length)};
+            const nn_hypothesis *h = &results[i].hypotheses[n];
+            nn_sentence target = {h->ids, h->length};
             found->scores[n] = h->score;
             if (!nn_has_gaps(translator, piece, target)) {
                 found->texts[n] = nn_write(translator, piece, target, NULL, NULL);

@@ -73,7 +73,7 @@ static void count_corpus(nn_translator *translator, const nn_corpus *corpus)
     if (translator->subwords[NN_SOURCE] || translator->subwords[NN_TARGET] ||
         !reads_and_writes_words(translator))
         return;
-    habits->table = nn_word_table_count(sources, targets, corpus->count);
+    habits->table = nn_word_table_count(sources, targets, corpus->count, &habits->cues);
     for (nn_side side = NN_SOURCE; side <= NN_TARGET; side++)
         if (translator->settings.prose && !translator->settings.copy)
             nn_vocab_extend(translator->vocab[side],
@@ -197,6 +197,7 @@ void nn_translator_free(nn_translator *translator)
         nn_vocab_free(translator->vocab[side]);
     }
     json_decref(translator->habits.table);
+    json_decref(translator->habits.cues);
     nn_model_free(translator->model);
     nn_origin_free(translator->origin);
     g_free(translator);

@@ -25,13 +25,12 @@ typedef struct {
     bool as_typed;
 } word;
 
-static bool is_gap(const nn_translator *translator, int id)
+bool nn_is_gap(const nn_translator *translator, int id)
 {
     return id == NN_UNK || nn_is_placeholder(translator, NN_TARGET, id);
 }
 
-/* Whether the model cannot read that source token, which must therefore be carried over. */
-static bool is_carried(const nn_translator *translator, const nn_piece *source, int position)
+bool nn_is_carried(const nn_translator *translator, const nn_piece *source, int position)
 {
     int id = source->sentence.ids[position];
     return nn_is_word(source->tokens[position]) &&
@@ -43,10 +42,10 @@ bool nn_has_gaps(const nn_translator *translator, const nn_piece *source, nn_sen
     if (!translator->prose || translator->subwords[NN_TARGET])
         return false;
     for (int step = 0; step < target.length; step++)
-        if (is_gap(translator, target.ids[step]))
+        if (nn_is_gap(translator, target.ids[step]))
             return true;
     for (int position = 0; source->tokens[position]; position++)
-        if (is_carried(translator, source, position))
+        if (nn_is_carried(translator, source, position))
             return true;
     return false;
 }
@@ -73,14 +72,14 @@ static void pair_gaps(const draft *d, int position_of[])
         int best_step = -1, best_position = -1;
         float best = -1;
         for (int position = 0; position < d->positions; position++) {
-            if (d->used[position] || !is_carried(d->translator, d->source, position))
+            if (d->used[position] || !nn_is_carried(d->translator, d->source, position))
                 continue;
             const char *kind =
                 nn_is_number(d->source->tokens[position]) ? NN_NUMBER_TOKEN : NN_WORD_TOKEN;
             int suited = nn_vocab_id(d->translator->vocab[NN_TARGET], kind);
             for (int step = 0; step < d->steps; step++) {
                 float score = weight(d, step, position) + (d->ids[step] == suited);
-                if (score > best && position_of[step] < 0 && is_gap(d->translator, d->ids[step]))
+                if (score > best && position_of[step] < 0 && nn_is_gap(d->translator, d->ids[step]))
                     best = score, best_step = step, best_position = position;
             }
         }
@@ -110,8 +109,8 @@ static bool joins_word(const draft *d, int position, int step)
         !nn_is_unspaced(d->source->tokens[position]))
         return false;
     int owner = most_attentive_step(d, position);
-    return is_carried(d->translator, d->source, position) ||
-           (owner < d->steps && abs(owner - step) <= 1 && is_gap(d->translator, d->ids[owner]));
+    return nn_is_carried(d->translator, d->source, position) ||
+           (owner < d->steps && abs(owner - step) <= 1 && nn_is_gap(d->translator, d->ids[owner]));
 }
 
 /* The table's word for a phrase around `position`, if the model could not have written it, or
@@ -127,7 +126,7 @@ static char *rare_word(const draft *d, int position, int *first, int *count)
             const char *phrase =
                 nn_word_table_get(translator->habits.table, tokens + *first, *count);
             if (phrase && g_ascii_strcasecmp(phrase, tokens[position]) != 0 &&
-                (is_carried(translator, d->source, position) ||
+                (nn_is_carried(translator, d->source, position) ||
                  nn_vocab_id(translator->vocab[NN_TARGET], phrase) == NN_UNK)) {
                 g_auto(GStrv) words = g_strsplit(phrase, " ", -1);
                 return nn_detokenize(translator->tokenizer[NN_TARGET], (const char *const *)words);
@@ -173,7 +172,7 @@ static void fill_gaps(const draft *d, word words[], GArray *missed)
 
     for (int paired = true; paired >= false; paired--) {
         for (int step = 0; step < d->steps; step++) {
-            if (!is_gap(d->translator, d->ids[step]) || paired != (position_of[step] >= 0))
+            if (!nn_is_gap(d->translator, d->ids[step]) || paired != (position_of[step] >= 0))
                 continue;
             int position = paired ? position_of[step] : attended_word(d, step);
             g_clear_pointer(&words[step].text, g_free);
@@ -182,7 +181,7 @@ static void fill_gaps(const draft *d, word words[], GArray *missed)
         }
     }
     for (int position = 0; position < d->positions; position++) {
-        if (!d->used[position] && is_carried(d->translator, d->source, position)) {
+        if (!d->used[position] && nn_is_carried(d->translator, d->source, position)) {
             word w = carry(d, position, most_attentive_step(d, position));
             g_array_append_val(missed, w);
         }

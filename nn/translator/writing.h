@@ -8,6 +8,11 @@
 
 #include "nn/translator/pieces.h"
 
+bool nn_is_gap(const nn_translator *translator, int id);
+
+/* Whether the model cannot read that source token, which must therefore be carried over. */
+bool nn_is_carried(const nn_translator *translator, const nn_piece *source, int position);
+
 /* Whether there is anything to fill or to put in. If not, nn_write needs no attention. */
 bool nn_has_gaps(const nn_translator *translator, const nn_piece *source, nn_sentence target);
 

@@ -73,7 +73,7 @@ def compare(driver: Path, preset: str, changes: Changes, tolerance: float) -> bo
         encoder, decoder = load(folder / "encoder.onnx"), load(folder / "decoder.onnx")
         error = np.max([forced_error(folder, encoder, decoder, pairs) for pairs in batches])
     model = Model(encoder, decoder)
-    same = all(model.search(source, 1) == ids for pairs in batches for source, ids in pairs)
+    same = all(model.search(source, 1)[0][1] == ids for pairs in batches for source, ids in pairs)
     good = same and bool(error <= tolerance)
     verdict = "ok" if good else "DIFFERS"
     print(f"{error:8.1e} {'same' if same else 'other':7}{verdict:8}{preset} {changes}", flush=True)
