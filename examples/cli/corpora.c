@@ -1,5 +1,6 @@
 #include "examples/cli/corpora.h"
 
+#include "nn/text/normalize.h"
 #include "nn/translator/evaluate.h"
 
 cli_corpus_flags cli_corpus;
@@ -59,10 +60,32 @@ static nn_corpus *turn_and_report(nn_corpus *corpus, const char *const paths[], 
     return corpus;
 }
 
+static bool seemed_chinese(const nn_corpus *corpus, nn_side side)
+{
+    g_autofree const char **sample = nn_corpus_sample(corpus, side);
+    int balance = 0;
+    for (const char **sentence = sample; *sentence; sentence++)
+        balance += nn_is_chinese(*sentence) ? 1 : -1;
+    return balance > 0;
+}
+
+/* Version 0.1 put Chinese first whatever the header said, and took much Japanese for Chinese. */
+static void orient_by_first_rules(nn_corpus *corpus)
+{
+    int chinese = seemed_chinese(corpus, NN_SOURCE) - seemed_chinese(corpus, NN_TARGET);
+    const int *column = corpus->layout.column;
+    if (chinese ? chinese < 0 : column[NN_SOURCE] > column[NN_TARGET]) {
+        nn_corpus_reverse(corpus);
+        corpus->layout.cause = NN_BY_TRAINING;
+    }
+}
+
 nn_corpus *cli_read_training_corpus(const char *const paths[], const char *encoding, GError **error)
 {
     nn_corpus *corpus =
         read(paths, NN_BUILTIN_TRAIN, cli_corpus, (nn_read_options){.encoding = encoding}, error);
+    if (corpus && cli_corpus.first_rules)
+        orient_by_first_rules(corpus);
     return turn_and_report(corpus, paths, cli_corpus.reverse);
 }
 

@@ -8,6 +8,7 @@
 typedef struct {
     const char *columns, *separator;
     bool reverse, header, no_header;
+    bool first_rules; /* no flag: a checkpoint of version 0.1 needs the direction that it had */
 } cli_corpus_flags;
 
 extern cli_corpus_flags cli_corpus;

@@ -293,6 +293,7 @@ static bool run(const cli_call *call, GError **error)
     if (!choose_settings(call, 0, error) || (leads && !claim_out(call, error)))
         return false;
     cli_apply_threads();
+    cli_corpus.first_rules = settings.text_rules == 1;
     g_autoptr(nn_corpus) train =
         cli_read_training_corpus((const char *const *)call->arguments, call->encoding, error);
     g_autoptr(nn_corpus) valid = train ? validation_corpus(call, train, error) : NULL;
