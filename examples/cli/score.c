@@ -115,7 +115,7 @@ static bool run(const cli_call *call, GError **error)
     nn_bleu_tokenizer suited = nn_bleu_tokenizer_for(first);
     settings.tokenizer = cli_given(call, "tokenize") ? (nn_bleu_tokenizer)tokenizer : suited;
     settings.unsmoothed = g_str_equal(SMOOTHING_NAMES[smoothing], "none");
-    g_autofree const char **alternatives = g_new0(const char *, call->count + 1);
+    const char **alternatives = g_new0(const char *, call->count + 1);
     for (int line = 0; line < all.lines; line++) {
         for (int i = 0; i < call->count; i++)
             alternatives[i] = references[i]->text[line];
@@ -123,6 +123,7 @@ static bool run(const cli_call *call, GError **error)
         nn_chrf_add(&all.chrf, hypotheses->text[line], alternatives, settings.lowercase);
         all.exact += nn_is_exact_match(hypotheses->text[line], alternatives, settings.lowercase);
     }
+    g_free(alternatives);
     print_result(&all, call->count, call->json);
 
     const char *why_zero = nn_bleu_why_zero(&all.bleu, settings);

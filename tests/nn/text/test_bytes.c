@@ -52,7 +52,7 @@ TEST(an_archive_or_a_workbook_is_refused_by_its_name)
     expect_refusal("\xD0\xCF\x11\xE0\xA1", 5, "an xls workbook");
     expect_refusal("BZh91AY&SY\xff", 11, "bunzip2");
     char tar[512] = "pairs.tsv";
-    strcpy(tar + 257, "ustar");
+    memcpy(tar + 257, "ustar", sizeof "ustar");
     g_autoptr(GString) file = append_gzip(g_string_new(NULL), tar, sizeof tar);
     expect_refusal(file->str, file->len, "a tar archive");
 
