@@ -57,7 +57,7 @@ mutants:
 	+@python3 tests/mutants/run.py $(BUILD)/mutants $(ARGS)
 
 template-test:
-	+@python3 tests/mutants/templates.py $(BUILD)/template-test
+	+@$(PYTHON) tests/mutants/templates.py $(BUILD)/template-test
 
 # These two need a Python with PyTorch (see docs/testing.md). DATA is a folder of real corpora.
 parity: $(OUT)/gradus $(call program,$(wildcard tests/parity/*.c))

@@ -42,12 +42,14 @@ static bool wants_page(void)
 static bool choose_heads(const cli_call *call, const nn_translator *translator,
                          const nn_reading *reading, GError **error)
 {
-    const nn_settings *settings = &translator->settings;
+    int model_layers, model_heads;
+    if (!nn_count_heads(reading, translator->model, &model_layers, &model_heads, error))
+        return false;
     g_autofree char *prefix =
         call->count > 2 ? g_strconcat(reading->name, ", ", NULL) : g_strdup("");
-    int first = layer >= 0 ? layer : all_heads ? 0 : settings->layers - 1;
-    int layers = all_heads && layer < 0 ? settings->layers : 1;
-    int each = all_heads ? settings->heads : 1;
+    int first = layer >= 0 ? layer : all_heads ? 0 : model_layers - 1;
+    int layers = all_heads && layer < 0 ? model_layers : 1;
+    int each = all_heads ? model_heads : 1;
     columns = all_heads ? MIN(each, 8) : 0;
     for (int i = 0; i < layers * each; i++) {
         nn_reading *chosen = nn_reading_of_head(reading, translator, prefix, first + i / each,

@@ -4,10 +4,10 @@
  *     make test T=mine
  *     make && build/gradus train builtin --architecture mine --out mine.safetensors
  *
- * As it stands, this is a sequence-to-sequence model with attention (Luong et al. 2015):
+ * As it stands, this is a sequence-to-sequence model with attention, after Luong et al. (2015):
  *
  *     h = cell(embed(previous token), h),  context = attend(h, the encoder's states)
- *     logits = W tanh(W' [h; context] + b') + b */
+ *     logits = W normalize(W' [h; context] + b') + b */
 #include "nn/core.h"
 
 typedef struct {
@@ -45,7 +45,7 @@ static nn_prediction step(const nn_model *model, ag_tensor *previous, nn_decodin
     nn_attended found =
         nn_attend(&self->attention, next.h, (nn_memory){memory[0], memory[1], memory[2], NULL});
     ag_tensor *both = nn_linear_forward(&self->combine, ag_concat(next.h, found.context, 1));
-    return (nn_prediction){.logits = nn_linear_forward(&self->output, ag_tanh(both)),
+    return (nn_prediction){.logits = nn_linear_forward(&self->output, ag_normalize(both)),
                            .attention = found.weights};
 }
 
@@ -69,6 +69,7 @@ static void create(nn_model *model, const nn_model_config *config)
     self->cell = nn_cell_new(parameters, "cell", config->cell, embed, hidden);
     self->attention =
         nn_attention_new(parameters, "attention", nn_score_named("dot"), hidden, hidden);
+    self->attention.normalizer = config->normalizer;
     self->combine = nn_linear_new(parameters, "combine", 2 * hidden, embed);
     self->output = nn_linear_new(parameters, "output", embed, words);
     ag_leave();
@@ -77,5 +78,5 @@ static void create(nn_model *model, const nn_model_config *config)
 /* `uses` lists the flags that create reads, so that the command can refuse the others. For settings
  * of its own, see normalizer.c; create finds them in config->kind->settings. */
 static const nn_model_kind kind = {
-    .size = sizeof(seq2seq), .create = create, .uses = "embed hidden cell"};
+    .size = sizeof(seq2seq), .create = create, .uses = "embed hidden cell normalizer"};
 NN_REGISTER_MODEL(kind)

@@ -7,6 +7,10 @@
 
 enum { NN_MEAN_OF_HEADS = -1 };
 
+/* How many there are, as the tape shows them. An NN_ERROR_USAGE for a model that has none. */
+bool nn_count_heads(const nn_reading *reading, const nn_model *model, int *layers, int *heads,
+                    GError **error);
+
 /* A new reading with the attention of one layer and head, which count from 0. Its name says which,
  * after `prefix`. The two readings can be freed in either order. */
 nn_reading *nn_reading_of_head(const nn_reading *reading, const nn_translator *translator,

@@ -96,6 +96,7 @@ def cases(driver: Path) -> list[tuple[str, Changes, float]]:
             choices["local"], [False, True], [False, True], choices["query"]
         )
     ]
+    changes += [{"query": "current", "input-feeding": True, "coverage": c} for c in (False, True)]
     changes += [{"cell": cell, "layers": 3, "bidirectional": True} for cell in choices["cell"]]
     changes += [
         {"architecture": "transformer", "layers": layers, "heads": heads, "tie": tie}
