@@ -68,6 +68,7 @@ nn_trainer *nn_trainer_new(nn_translator *translator, const nn_corpus *train,
     t->workers = nn_workers_new(translator, t->dataset);
     t->optimizer =
         nn_optimizer_new(nn_settings_kind(settings, NN_OPTIMIZERS), parameters, settings->lr);
+    t->optimizer.precision = g_str_equal(settings->precision, "bf16") ? AG_BF16 : AG_F32;
     t->optimizer.max_norm = settings->clip;
     t->optimizer.weight_decay = settings->weight_decay;
     t->average = nn_average_new(parameters, settings->average);

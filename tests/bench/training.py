@@ -13,6 +13,7 @@ from runs import Bench, Report, heading, peer, row, run
 TATOEBA = "tatoeba-cmn/train.txt"
 LESSON_SIZE = {"embed": 32, "hidden": 64, "batch": 16, "min-count": 10}
 AVX2 = {"DNNL_MAX_CPU_ISA": "AVX2", "ATEN_CPU_CAPABILITY": "avx2", "OPENBLAS_CORETYPE": "Haswell"}
+LIKE_THE_PEER: Report = {"optimizer": "adam", "batch": 64, "prose": False}
 COLUMNS = "work", "Gradus", "peer", "ratio", "of peak", "Gradus MB", "peer MB"
 
 
@@ -105,8 +106,8 @@ def sizes(bench: Bench) -> None:
             bench.pairs("multi30k/train.de", "multi30k/train.en"), 8, {"min-count": 2}
         ),
         "100 tokens, batch 16": Work(bench.pairs(TATOEBA, joined=10), 2, {"batch": 16}),
-        "quick": Work(pairs, 40, preset="quick"),
-        "transformer": Work(pairs, 16, preset="transformer"),
+        "quick": Work(pairs, 40, LIKE_THE_PEER, "quick"),
+        "transformer": Work(pairs, 16, LIKE_THE_PEER, "transformer"),
     }
     variants = [(precision, bench.threads) for precision in precisions(bench)]
     for name, work in works.items():
