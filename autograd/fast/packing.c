@@ -3,7 +3,8 @@
 #include "autograd/fast/maths.h"
 #include "autograd/fast/parallel.h"
 
-enum { SIDE = 16 }; /* words in a cache line, and so in the side of a square that is transposed */
+/* A strip is converted, and then transposed. Each of its columns fills one cache line. */
+enum { SIDE = 16, PIECE = 256 };
 
 AG_INLINE int least(int a, int b)
 {
@@ -85,13 +86,56 @@ AG_INLINE void across_lines(const ag_lines *lines, int word, int line, int count
     }
 }
 
-/* Riffling a square's two halves together, four times over, transposes it. Unlike the obvious
- * loops, that becomes vector instructions. */
-AG_INLINE void riffle(const ag_word *restrict from, ag_word *restrict to)
+/* Eight words in one vector register. PICK makes one from two, whose words count from 0 to 15. */
+typedef uint32_t eight __attribute__((vector_size(32), aligned(4), may_alias));
+#ifdef __clang__
+#define PICK(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define PICK(a, b, ...) __builtin_shuffle(a, b, (eight){__VA_ARGS__})
+#endif
+
+/* Transposes 8 by 8 words of a strip: neighbouring rows trade single words, then pairs, then fours.
+ * A compiler does not find these instructions from loops. */
+AG_INLINE void transpose_square(const ag_word *from, eight to[8])
 {
-    for (int i = 0; i < SIDE * SIDE / 2; i++) {
-        to[2 * i] = from[i];
-        to[2 * i + 1] = from[SIDE * SIDE / 2 + i];
+    eight x[8], y[8];
+    for (int i = 0; i < 8; i++)
+        x[i] = *(const eight *)(from + i * PIECE);
+    for (int i = 0; i < 8; i += 2) {
+        y[i] = PICK(x[i], x[i + 1], 0, 8, 1, 9, 4, 12, 5, 13);
+        y[i + 1] = PICK(x[i], x[i + 1], 2, 10, 3, 11, 6, 14, 7, 15);
+    }
+    for (int i = 0; i < 4; i++) {
+        const int row = i / 2 * 4 + i % 2;
+        x[2 * i] = PICK(y[row], y[row + 2], 0, 1, 8, 9, 4, 5, 12, 13);
+        x[2 * i + 1] = PICK(y[row], y[row + 2], 2, 3, 10, 11, 6, 7, 14, 15);
+    }
+    for (int i = 0; i < 4; i++) {
+        to[i] = PICK(x[i], x[i + 4], 0, 1, 2, 3, 8, 9, 10, 11);
+        to[i + 4] = PICK(x[i], x[i + 4], 4, 5, 6, 7, 12, 13, 14, 15);
+    }
+}
+
+AG_INLINE void store(ag_word *to, const eight *words, int count)
+{
+    if (count == 8) /* GCC would do this memcpy in halves, through memory */
+        *(eight *)to = *words;
+    else
+        memcpy(to, words, count * sizeof *to);
+}
+
+/* Turns up to 8 columns of a strip's `width` rows into rows of `to`, which are `stride` apart. */
+AG_INLINE void transpose_columns(const ag_word *strip, int width, int columns, ag_word *to,
+                                 size_t stride)
+{
+    eight left[8], right[8] = {0};
+    transpose_square(strip, left);
+    if (width > 8)
+        transpose_square(strip + 8 * PIECE, right);
+    for (int i = 0; i < columns; i++, to += stride) {
+        store(to, &left[i], least(width, 8));
+        if (width > 8)
+            store(to + 8, &right[i], width - 8);
     }
 }
 
@@ -112,25 +156,21 @@ AG_VECTORIZED static void pack(const ag_lines *lines, int runs, int length, bool
             convert_run(lines, run, 0, length, to + (size_t)run * length);
         return;
     }
-    enum { PIECE = 16 * SIDE };
-    _Alignas(64) ag_word strip[SIDE][PIECE], square[SIDE * SIDE], spare[SIDE * SIDE];
+    _Alignas(64) ag_word strip[SIDE][PIECE];
     for (int run = 0; run < runs; run += SIDE)
         for (int start = 0; start < length; start += PIECE) {
             const int count = least(PIECE, length - start), width = least(SIDE, runs - run);
-            for (int i = 0; i < SIDE; i++)
-                convert_run(lines, run + i, start, (count + SIDE - 1) / SIDE * SIDE, strip[i]);
-            for (int at = 0; at < count; at += SIDE) {
-                for (int i = 0; i < SIDE; i++)
-                    memcpy(square + i * SIDE, strip[i] + at, SIDE * sizeof *square);
-                riffle(square, spare), riffle(spare, square);
-                riffle(square, spare), riffle(spare, square);
-                for (int i = 0; i < least(SIDE, count - at); i++) {
-                    ag_word *row = to + (size_t)(start + at + i) * runs + run;
-                    if (width == SIDE) /* a copy of a known size is a single instruction */
-                        memcpy(row, square + i * SIDE, SIDE * sizeof *square);
-                    else
-                        memcpy(row, square + i * SIDE, width * sizeof *square);
-                }
+            for (int i = 0; i < (width + 7) / 8 * 8; i++)
+                convert_run(lines, run + i, start, (count + 7) / 8 * 8, strip[i]);
+            for (int at = 0; at < count; at += 8) {
+                ag_word *place = to + (size_t)(start + at) * runs + run;
+                /* With sizes that the compiler knows, the words stay in registers. */
+                if (at + 8 <= count && width == SIDE)
+                    transpose_columns(strip[0] + at, SIDE, 8, place, runs);
+                else if (at + 8 <= count && width == 8)
+                    transpose_columns(strip[0] + at, 8, 8, place, runs);
+                else
+                    transpose_columns(strip[0] + at, width, least(8, count - at), place, runs);
             }
         }
 }
@@ -149,34 +189,33 @@ void ag_pack_rows(ag_lines lines, int count, int words, ag_word *to)
     pack_lines(lines, count, words, false, to);
 }
 
-/* AVX2's panels are too narrow to pack one by one, so several are packed as one and cut apart. */
-enum { NARROW = 8, STRIPE_WORDS = 8192 };
+enum { BAND = 8, NARROW = 8, TOGETHER = 128 };
 
+/* AVX2's panels are too narrow to pack one by one, so several are packed as one and cut apart. */
 AG_VECTORIZED static void pack_narrow(ag_lines lines, int panels, int words, size_t panel_size,
                                       ag_word *to)
 {
-    _Alignas(64) ag_word stripe[STRIPE_WORDS]; /* [words, panels, NARROW] */
-    pack_lines(lines, panels * NARROW, words, true, stripe);
+    _Alignas(64) eight band[BAND * TOGETHER]; /* [words, panels] */
+    pack_lines(lines, panels * NARROW, words, true, (ag_word *)band);
     for (int panel = 0; panel < panels; panel++, to += panel_size)
         for (int word = 0; word < words; word++)
-            memcpy(to + word * NARROW, stripe + (word * panels + panel) * NARROW,
-                   NARROW * sizeof *to);
+            store(to + word * NARROW, &band[word * panels + panel], NARROW);
 }
 
 void ag_pack_panels(ag_lines lines, ag_panels layout, int panels, int words, ag_word *to)
 {
-    /* Where b's rows lie along memory, go across all the panels before going far down. */
-    const bool down = lines.from.column_stride == 1, narrow = layout.width == NARROW;
-    const int step = down ? 512 : 8, together = narrow ? STRIPE_WORDS / NARROW / step : 1;
-    const int group = ag_numbers_in_a_word(lines.format);
+    /* Where b's rows lie along memory, a band of words goes across all the panels before the next.
+     */
+    const bool across = lines.from.column_stride != 1, narrow = across && layout.width == NARROW;
+    const int band = across ? BAND : words, group = ag_numbers_in_a_word(lines.format);
     const size_t panel_size = ag_panel_size(layout, words);
-    for (int word = 0; word < words; word += step)
-        for (int panel = 0; panel < panels; panel += together) {
+    for (int word = 0; word < words; word += band)
+        for (int panel = 0; panel < panels; panel += narrow ? TOGETHER : 1) {
             const ag_lines part = ag_lines_from(lines, panel * layout.width, word * group);
-            const int count = least(step, words - word);
+            const int count = least(band, words - word);
             ag_word *place = to + panel * panel_size + (size_t)word * layout.width;
             if (narrow)
-                pack_narrow(part, least(together, panels - panel), count, panel_size, place);
+                pack_narrow(part, least(TOGETHER, panels - panel), count, panel_size, place);
             else
                 pack_lines(part, layout.width, count, true, place);
         }

@@ -131,14 +131,18 @@ ag_tensor *ag_scale(ag_tensor *x, ag_real factor)
 
 AG_VECTORIZED static void mask_value(ag_real *restrict y, const ag_run *run)
 {
-    for (int i = 0; i < run->count; i++)
-        y[i] = run->b[i] != 0 ? run->a[i] : run->constant;
+    for (int i = 0; i < run->count; i++) {
+        const ag_real x = run->a[i], c = run->constant; /* a read within ?: would not vectorize */
+        y[i] = run->b[i] != 0 ? x : c;
+    }
 }
 
 AG_VECTORIZED static void mask_gradient(ag_real *restrict dx, const ag_run *run)
 {
-    for (int i = 0; i < run->count; i++)
-        dx[i] += run->b[i] != 0 ? run->dy[i] : 0;
+    for (int i = 0; i < run->count; i++) {
+        const ag_real dy = run->dy[i];
+        dx[i] += run->b[i] != 0 ? dy : 0;
+    }
 }
 
 ag_tensor *ag_mask(ag_tensor *x, ag_tensor *mask, ag_real filler)

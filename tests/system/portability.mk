@@ -1,28 +1,37 @@
 # make portability: the suites on other compilers, libraries and processors.
-# It needs clang with libomp, qemu-user and gcc-aarch64-linux-gnu. ONEDNN3 is the folder in which
-# oneDNN 3 is installed, such as a conda-forge environment with 'onednn=3*=omp*'.
+# It needs OpenBLAS, clang with libomp, qemu-user and gcc-aarch64-linux-gnu. ONEDNNS lists folders in
+# which other versions of oneDNN are installed, such as conda-forge's oldest and newest.
 
-WITH_ONEDNN3 = BUILD=$(BUILD)/onednn3 CPPFLAGS='-isystem $(ONEDNN3)/include' \
-               LDFLAGS='-L$(ONEDNN3)/lib -Wl,-rpath,$(ONEDNN3)/lib'
-
-ARM64_CHECK = $(abspath $(BUILD))/arm64-check
+ARM64_PACKAGES = $(abspath $(BUILD))/arm64-packages/usr
+ARM64_LIBRARIES = $(ARM64_PACKAGES)/lib/aarch64-linux-gnu
 ON_ARM64 = CC=aarch64-linux-gnu-gcc BUILD=$(BUILD)/arm64 EMULATOR='qemu-aarch64 -L /usr/aarch64-linux-gnu' \
-           LDFLAGS=-L$(ARM64_CHECK)/usr/lib/aarch64-linux-gnu CPPFLAGS=-I$(ARM64_CHECK)/usr/include \
-           PKG_CONFIG_LIBDIR=$(ARM64_CHECK)/usr/lib/aarch64-linux-gnu/pkgconfig
+           LDFLAGS='-L$(ARM64_LIBRARIES) -L$(ARM64_LIBRARIES)/openblas-openmp' \
+           CPPFLAGS='-isystem $(ARM64_PACKAGES)/include -isystem $(ARM64_PACKAGES)/include/aarch64-linux-gnu/openblas-openmp' \
+           PKG_CONFIG_LIBDIR=$(ARM64_LIBRARIES)/pkgconfig
 
-$(BUILD)/arm64-check/usr:
-	@sh tests/system/arm64_check.sh $(@D)
+$(BUILD)/arm64-packages/usr:
+	@sh tests/system/arm64_packages.sh $(@D)
+
+# $(call expect,back end,formats) has test_backend.c check that a build is the one that was meant.
+expect = EXPECT_BACKEND='$(1)' EXPECT_KERNELS='$(2)'
+
+# Stands in for a version of oneDNN that will not do.
+$(BUILD)/onednn1/include/dnnl.h:
+	@mkdir -p $(@D) $(BUILD)/onednn1/lib && echo '$(HASH)define DNNL_VERSION_MAJOR 1' > $@
 
 portability: export DOUBLE_RESULTS = $(BUILD)/double-results
-portability: $(BUILD)/arm64-check/usr
-	$(if $(ONEDNN3),,$(error Set ONEDNN3 to the folder of oneDNN 3))
+portability: $(BUILD)/arm64-packages/usr $(BUILD)/onednn1/include/dnnl.h
+	$(if $(ONEDNNS),,$(error Set ONEDNNS to the folders of other versions of oneDNN))
 	@$(MAKE) suites REAL=double
-	$(MAKE) suites CORE_ONLY=1 PLAIN=1
-	DNNL_MAX_CPU_ISA=AVX2 $(MAKE) suites CORE_ONLY=1
-	$(MAKE) suites CORE_ONLY=1 $(WITH_ONEDNN3)
-	DNNL_MAX_CPU_ISA=AVX2 $(MAKE) suites CORE_ONLY=1 $(WITH_ONEDNN3)
+	$(call expect,plain loops) $(MAKE) suites CORE_ONLY=1 PLAIN=1
+	$(call expect,OpenBLAS) $(MAKE) suites PRODUCTS=cblas
+	$(call expect,OpenBLAS) $(MAKE) suites T=backend ONEDNN=$(BUILD)/onednn1
+	for folder in $(ONEDNNS) ''; do for most in ALL AVX2; do \
+	  $(call expect,oneDNN,f32 int8) DNNL_MAX_CPU_ISA=$$most $(MAKE) suites CORE_ONLY=1 ONEDNN=$$folder || exit; \
+	done; done
 	$(MAKE) quick CC=clang BUILD=$(BUILD)/clang
 	for suite in gemm int8 ops; do $(MAKE) suites T=$$suite EMULATOR='qemu-x86_64 -cpu Nehalem' || exit; done
-	$(MAKE) suites CORE_ONLY=1 $(ON_ARM64)
+	$(call expect,OpenBLAS) $(MAKE) suites CORE_ONLY=1 $(ON_ARM64)
+	sh tests/system/arm64_vectors.sh $(BUILD)/arm64/obj
 
 .PHONY: portability

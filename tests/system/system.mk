@@ -12,6 +12,10 @@ mpi-test: all
 install-test: dist
 	@MAKE='$(MAKE)' sh tests/system/install.sh $(abspath $(BUILD))/gradus-$(VERSION).tar.gz
 
+# The route without root. It downloads a whole toolchain.
+conda-test:
+	@sh tests/system/conda.sh
+
 # Threads that share a model, under ThreadSanitizer. It cannot see OpenMP's locks, so one thread each.
 # AG_VECTORIZED's choice of function is made before the sanitizer has started, so it is defined away.
 thread-test:
@@ -19,4 +23,4 @@ thread-test:
 	  BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread -D"target_clones(...)="' \
 	  LDFLAGS='$(LDFLAGS) -fsanitize=thread'
 
-.PHONY: kill-test mpi-test install-test thread-test
+.PHONY: kill-test mpi-test install-test conda-test thread-test

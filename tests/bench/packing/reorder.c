@@ -66,9 +66,11 @@ static void compile(trial *t)
 {
     const shape s = t->shape;
     const dnnl_data_type_t type = (dnnl_data_type_t[]){dnnl_f32, dnnl_bf16, dnnl_s8}[s.format];
-    /* The layouts of onednn.c. Wide panels are [depth, lines], and all else is [lines, depth]. */
+    /* The layouts of backends/onednn.c. Wide panels are [depth, lines], and all else is [lines,
+     * depth]. */
     const dnnl_format_tag_t wide_tags[] = {dnnl_BA16a64b, dnnl_BA16a64b2a, dnnl_BA16a64b4a};
     const bool wide = s.width == 64;
+    g_assert_true(wide || s.width <= 8); /* those of 16 lines are for older versions */
     const int rank = s.width && !wide ? 3 : 2;
     dnnl_dims_t sizes = {0, 0, 1}, strides = {0, 0, 1};
     sizes[wide] = s.lines, sizes[!wide] = s.depth;
@@ -216,14 +218,11 @@ static void take_turn(ag_lines lines, ag_panels layout, int count, int words, ag
         return;
     }
     trial *t = trial_for(s);
-    /* A frozen weight is packed only once, so at a shape's first call both sides run, warm. */
+    /* A frozen weight is packed only once, so at a shape's first call each side runs thrice. */
     const bool first = t->calls++ == 0;
-    if (first)
-        reorder(t, lines, to);
     const int chosen = ag_random_below(&coin, SIDES);
-    for (int side = 0; side < SIDES; side++) {
-        if (side != chosen && !first)
-            continue;
+    for (int turn = 0; turn < (first ? 3 * SIDES : 1); turn++) {
+        const int side = (chosen + turn) % SIDES;
         const double start = now(CLOCK_MONOTONIC);
         if (side == OURS)
             pack(lines, layout, count, words, to);
