@@ -8,7 +8,7 @@ static nn_embedding with_gain(nn_parameters *parameters, const char *name, ag_sh
     ag_enter(name);
     ag_tensor *table = nn_parameter_normal(parameters, "table", shape, 1 / gain);
     ag_leave();
-    return (nn_embedding){name, table, gain};
+    return (nn_embedding){name, table, gain, 0};
 }
 
 nn_embedding nn_embedding_new(nn_parameters *parameters, const char *name, int vocabulary,
@@ -29,6 +29,9 @@ ag_tensor *nn_embedding_forward(const nn_embedding *embedding, ag_tensor *ids)
     ag_tensor *vectors = ag_gather(embedding->table, ids); /* [n, width] */
     if (embedding->gain != 1)
         vectors = ag_scale(vectors, embedding->gain);
+    if (embedding->word_dropout > 0 && ag_get_mode() == AG_TRAIN)
+        vectors = ag_mul(vectors, ag_bernoulli(AG_SHAPE(ag_size(vectors, 0), 1),
+                                               1 - embedding->word_dropout, 1));
     ag_leave();
     return vectors;
 }

@@ -8,6 +8,10 @@ typedef struct {
     const char *name;
     ag_tensor *table; /* [vocabulary, width] */
     ag_real gain;     /* what a row is multiplied by on its way out */
+
+    /* In training, this share of tokens get a vector of zeros, so that a model learns to do without
+     * any one word (Gal and Ghahramani 2016). It is 0 at first. */
+    ag_real word_dropout;
 } nn_embedding;
 
 /* The vectors start as standard normal numbers. */

@@ -30,6 +30,7 @@ typedef struct {
     bool input_feeding; /* with the current query, the cell also gets the last step's context */
     const nn_normalizer_kind *normalizer;  /* NULL for softmax */
     const struct nn_encoder_kind *encoder; /* NULL for the recurrent one */
+    ag_real word_dropout;                  /* see nn_embedding */
     int heads;                             /* of a Transformer's attention */
 
     const struct nn_model_kind *kind; /* nn_model_new sets this, for a model to read its settings */

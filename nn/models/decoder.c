@@ -10,6 +10,7 @@ nn_decoder nn_decoder_new(nn_parameters *parameters, const nn_model_config *conf
     nn_decoder decoder = {.config = config};
     decoder.embedding = (config->tie ? nn_embedding_new_scaled : nn_embedding_new)(
         parameters, "embedding", config->target_vocabulary, embed);
+    decoder.embedding.word_dropout = config->word_dropout;
     if (config->score) {
         decoder.attention =
             nn_attention_new(parameters, "attention", config->score, hidden, hidden);

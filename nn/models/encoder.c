@@ -7,6 +7,7 @@ nn_encoder nn_encoder_new(nn_parameters *parameters, const nn_model_config *conf
     nn_encoder encoder = {.config = config};
     encoder.embedding = (config->tie ? nn_embedding_new_scaled : nn_embedding_new)(
         parameters, "embedding", config->source_vocabulary, config->embed);
+    encoder.embedding.word_dropout = config->word_dropout;
     encoder.kind = config->encoder ? config->encoder : nn_kind_named(NN_ENCODERS, "recurrent");
     encoder.own = nn_parameters_allocate(parameters, encoder.kind->size);
     encoder.kind->create(encoder.own, parameters, config);

@@ -49,8 +49,11 @@ AG_VECTORIZED static void update_range(void *work, int begin, int end)
     for (int start = begin, count; start < end; start += count) {
         count = end - start < run ? end - start : run;
         ag_real *weight = parameter->data + start, *step = parameter->grad + start;
-        nn_update update = {
-            .count = count, .step = step, .weight = weight, .name = parameter->name, .shape = parameter->shape};
+        nn_update update = {.count = count,
+                            .step = step,
+                            .weight = weight,
+                            .name = parameter->name,
+                            .shape = parameter->shape};
         for (int s = 0; s < NN_MOST_STATES; s++)
             if (kind->state[s])
                 update.state[s] = j.optimizer->state[s].tensors[j.index]->data + start;

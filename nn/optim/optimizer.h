@@ -14,7 +14,7 @@ typedef struct {
     ag_real *step;                  /* [count]: the clipped gradient, for the rule to replace */
     const ag_real *weight;          /* [count] */
     ag_real *state[NN_MOST_STATES]; /* [count] each: as the last update left them; zeros at first */
-    const char *name; /* of the parameter */
+    const char *name;               /* of the parameter */
     ag_shape shape;                 /* of the whole parameter */
 } nn_update;
 
@@ -36,9 +36,9 @@ struct nn_optimizer {
     const nn_parameters *parameters;
     double rate;     /* the learning rate; change it between steps as you like */
     double max_norm; /* a longer gradient is shortened to this; 0, as at first, for no clipping */
-    double weight_decay; /* each step also shrinks matrices by rate times this; 0 at first */
+    double weight_decay;    /* each step also shrinks matrices by rate times this; 0 at first */
     ag_precision precision; /* of any products that the rule takes; AG_F32 at first */
-    long steps;          /* so far; a rule sees 1 in the first */
+    long steps;             /* so far; a rule sees 1 in the first */
     nn_parameters state[NN_MOST_STATES]; /* each has a tensor for each parameter, or is empty */
 };
 

@@ -11,6 +11,8 @@ typedef struct {
     int *order;          /* [dataset->count] */
     int *turns;          /* [count]: the order of the batches */
     nn_example *in_hand; /* [size] */
+    bool varied;         /* the dataset has variations */
+    uint64_t salt;       /* of this pass's variations */
 } nn_batches;
 
 /* Shuffles by the seed and the epoch, and puts sentences of similar length together. */

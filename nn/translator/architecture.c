@@ -35,6 +35,7 @@ static nn_model_config config_of(const nn_settings *settings)
                              .bidirectional = settings->bidirectional,
                              .tie = settings->tie,
                              .dropout = settings->dropout,
+                             .word_dropout = settings->word_dropout,
                              .normalize = settings->normalize,
                              .query = g_str_equal(settings->query, "current") ? NN_QUERY_CURRENT
                                                                               : NN_QUERY_PREVIOUS,

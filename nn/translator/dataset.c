@@ -1,77 +1,45 @@
 #include "nn/translator/dataset.h"
 
-#include "nn/text/prose.h"
 #include "nn/translator/copying.h"
 #include "nn/translator/placeholders.h"
+#include "nn/translator/variations.h"
 
 /* A smaller corpus has no example to spare for a variation. */
 enum { FEWEST_PAIRS_TO_VARY = 1000 };
-static const double STOPS_DROPPED = 0.15;
 
 typedef struct {
     const nn_translator *translator;
     const nn_corpus *corpus;
-    GHashTable *numerals; /* NULL unless the pairs are to be varied */
     nn_example *examples; /* [pairs] */
 } encoding;
 
-static nn_example plain_example(const nn_translator *translator, const nn_pair *pair)
+static nn_example encode_pair(const nn_translator *translator, const nn_pair *pair)
 {
     g_auto(GStrv) tokens = NULL;
     nn_sentence source = nn_encode_source(translator, pair->source, &tokens);
-    return (nn_example){source, nn_encode_target(translator, pair->target, tokens, NULL)};
-}
+    if (!translator->placeholders)
+        return (nn_example){source, nn_encode_target(translator, pair->target, tokens, NULL)};
 
-static nn_tokens tokens_of(const nn_translator *translator, nn_side side, const char *text)
-{
-    char **tokens;
-    nn_sentence sentence = nn_translator_encode(translator, side, text, &tokens);
-    return (nn_tokens){tokens, (int *)sentence.ids, sentence.length};
-}
-
-static nn_example example_with_swaps(const encoding *e, const nn_pair *pair, ag_random *random)
-{
-    nn_tokens source = tokens_of(e->translator, NN_SOURCE, pair->source);
-    nn_tokens target = tokens_of(e->translator, NN_TARGET, pair->target);
-    nn_match_placeholders(e->translator, source.tokens, source.ids, &target);
-    nn_swap_words(e->translator, e->numerals, random, &source, &target);
-    g_strfreev(source.tokens);
-    g_strfreev(target.tokens);
-    return (nn_example){{source.ids, source.length}, {target.ids, target.length}};
-}
-
-static void drop_stop(const nn_vocab *vocab, nn_sentence *source)
-{
-    int *last = (int *)source->ids + source->length - 2; /* before <eos> */
-    if (source->length > 2 && *last < nn_vocab_size(vocab) &&
-        nn_is_stop(nn_vocab_token(vocab, *last))) {
-        *last = NN_EOS;
-        source->length--;
-    }
+    g_auto(GStrv) target_tokens = NULL;
+    nn_sentence target = nn_translator_encode(translator, NN_TARGET, pair->target, &target_tokens);
+    nn_tokens matched = {target_tokens, (int *)target.ids, target.length};
+    nn_match_placeholders(translator, tokens, (int *)source.ids, &matched);
+    return (nn_example){source, {matched.ids, matched.length}};
 }
 
 static void encode_range(void *job, int begin, int end)
 {
     const encoding *e = job;
-    for (int i = begin; i < end; i++) {
-        const nn_pair *pair = &e->corpus->pairs[i];
-        ag_random random = {(uint64_t)e->translator->settings.seed << 32 | (uint32_t)i};
-        e->examples[i] = e->numerals && e->translator->placeholders
-                             ? example_with_swaps(e, pair, &random)
-                             : plain_example(e->translator, pair);
-        if (e->numerals && ag_random_uniform(&random) < STOPS_DROPPED)
-            drop_stop(e->translator->vocab[NN_SOURCE], &e->examples[i].source);
-    }
+    for (int i = begin; i < end; i++)
+        e->examples[i] = encode_pair(e->translator, &e->corpus->pairs[i]);
 }
 
-static nn_dataset *encode(const nn_translator *translator, const nn_corpus *corpus, int max_tokens,
-                          bool vary)
+nn_dataset *nn_dataset_new(const nn_translator *translator, const nn_corpus *corpus, int max_tokens)
 {
-    g_autoptr(GHashTable) numerals = vary ? nn_numerals_new(translator) : NULL;
     nn_dataset *dataset = g_new0(nn_dataset, 1);
     dataset->examples = g_new(nn_example, corpus->count);
     ag_parallel(corpus->count, NN_SENTENCE_COST, encode_range,
-                &(encoding){translator, corpus, numerals, dataset->examples});
+                &(encoding){translator, corpus, dataset->examples});
     for (int i = 0; i < corpus->count; i++) {
         nn_example example = dataset->examples[i];
         if (MAX(example.source.length, example.target.length) - 1 <= max_tokens) {
@@ -86,15 +54,12 @@ static nn_dataset *encode(const nn_translator *translator, const nn_corpus *corp
     return dataset;
 }
 
-nn_dataset *nn_dataset_new(const nn_translator *translator, const nn_corpus *corpus, int max_tokens)
-{
-    return encode(translator, corpus, max_tokens, false);
-}
-
 nn_dataset *nn_dataset_for_training(const nn_translator *translator, const nn_corpus *corpus)
 {
-    return encode(translator, corpus, translator->settings.max_tokens,
-                  translator->prose && corpus->count >= FEWEST_PAIRS_TO_VARY);
+    nn_dataset *dataset = nn_dataset_new(translator, corpus, translator->settings.max_tokens);
+    if (translator->prose && dataset->count >= FEWEST_PAIRS_TO_VARY)
+        dataset->variations = nn_variations_new(translator, dataset->examples, dataset->count);
+    return dataset;
 }
 
 void nn_dataset_free(nn_dataset *dataset)
@@ -103,6 +68,7 @@ void nn_dataset_free(nn_dataset *dataset)
         nn_sentence_free(dataset->examples[i].source);
         nn_sentence_free(dataset->examples[i].target);
     }
+    g_clear_pointer(&dataset->variations, nn_variations_free);
     g_free(dataset->examples);
     g_free(dataset);
 }

@@ -8,17 +8,19 @@ typedef struct {
     nn_sentence source, target;
 } nn_example;
 
+typedef struct nn_variations nn_variations; /* see variations.h */
+
 typedef struct {
     nn_example *examples; /* [count] */
     int count;
-    nn_skipped too_long; /* the pairs left out for having a side of more than max_tokens */
+    nn_skipped too_long;       /* the pairs left out for having a side of more than max_tokens */
+    nn_variations *variations; /* or NULL */
 } nn_dataset;
 
 nn_dataset *nn_dataset_new(const nn_translator *translator, const nn_corpus *corpus,
                            int max_tokens);
 
-/* The same, but for prose some pairs are varied, by the seed, to look more like what people type:
- * a source loses its final stop, or a word becomes a placeholder on both sides. */
+/* The same, and for prose with variations, which its batches then show. */
 nn_dataset *nn_dataset_for_training(const nn_translator *translator, const nn_corpus *corpus);
 
 void nn_dataset_free(nn_dataset *dataset);

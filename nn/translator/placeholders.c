@@ -5,21 +5,19 @@
 #include "nn/text/normalize.h"
 #include "nn/text/prose.h"
 
-static const double NUMERALS_SWAPPED = 0.35, WORDS_SWAPPED = 0.08;
-
 typedef struct {
     int first, count; /* a count of 0 is no span */
 } span;
 
-static int placeholder(const nn_translator *translator, nn_side side, bool number)
+int nn_placeholder(const nn_translator *translator, nn_side side, bool number)
 {
     return nn_vocab_id(translator->vocab[side], number ? NN_NUMBER_TOKEN : NN_WORD_TOKEN);
 }
 
 bool nn_is_placeholder(const nn_translator *translator, nn_side side, int id)
 {
-    return translator->placeholders && (id == placeholder(translator, side, true) ||
-                                        id == placeholder(translator, side, false));
+    return translator->placeholders && (id == nn_placeholder(translator, side, true) ||
+                                        id == nn_placeholder(translator, side, false));
 }
 
 bool nn_is_literal(const nn_translator *translator, const char *token)
@@ -33,7 +31,7 @@ int nn_source_id(const nn_translator *translator, const char *token)
     int id = nn_vocab_id(translator->vocab[NN_SOURCE], token);
     bool replaced = translator->placeholders &&
                     (nn_is_literal(translator, token) || (id == NN_UNK && nn_is_word(token)));
-    return replaced ? placeholder(translator, NN_SOURCE, nn_is_number(token)) : id;
+    return replaced ? nn_placeholder(translator, NN_SOURCE, nn_is_number(token)) : id;
 }
 
 static bool same_in_any_case(const char *a, const char *b)
@@ -65,12 +63,11 @@ static span find_phrase(const nn_translator *translator, const nn_tokens *target
 }
 
 /* Makes one token of the span, with that id. */
-static void replace(const nn_translator *translator, nn_side side, nn_tokens *sentence, span s,
-                    int id)
+static void replace(const nn_translator *translator, nn_tokens *sentence, span s, int id)
 {
     char **tokens = sentence->tokens + s.first;
     g_auto(GStrv) replaced = memcpy(g_new0(char *, s.count + 1), tokens, s.count * sizeof *tokens);
-    tokens[0] = nn_detokenize(translator->tokenizer[side], (const char *const *)replaced);
+    tokens[0] = nn_detokenize(translator->tokenizer[NN_TARGET], (const char *const *)replaced);
     sentence->ids[s.first] = id;
     for (int i = s.first + 1; i + s.count <= sentence->length; i++) {
         sentence->tokens[i] = sentence->tokens[i + s.count - 1];
@@ -105,55 +102,9 @@ void nn_match_placeholders(const nn_translator *translator, char *const source[]
             continue;
         span found = counterpart(translator, source, i, target);
         if (found.count)
-            replace(translator, NN_TARGET, target, found,
-                    placeholder(translator, NN_TARGET, nn_is_number(token)));
+            replace(translator, target, found,
+                    nn_placeholder(translator, NN_TARGET, nn_is_number(token)));
         else if (source_ids && nn_vocab_id(translator->vocab[NN_SOURCE], token) == NN_UNK)
             source_ids[i] = NN_UNK;
-    }
-}
-
-/* Whatever the table gives for a number in digits is a numeral. */
-GHashTable *nn_numerals_new(const nn_translator *translator)
-{
-    GHashTable *numerals = g_hash_table_new(g_str_hash, g_str_equal);
-    const char *source;
-    json_t *target;
-    json_object_foreach(translator->habits.table, source, target)
-    {
-        if (nn_is_number(source) && json_is_string(target))
-            g_hash_table_add(numerals, (char *)json_string_value(target));
-    }
-    return numerals;
-}
-
-/* The commonest words are grammar, which a placeholder never stands for. The rarest have no example
- * to spare. A capital in a target marks a name. */
-static bool can_be_swapped(const nn_translator *translator, nn_side side, const char *word)
-{
-    int rank = nn_vocab_id(translator->vocab[side], word);
-    int words = nn_vocab_size(translator->vocab[side]);
-    bool name = g_unichar_isupper(g_utf8_get_char(word)) && g_utf8_strlen(word, -1) > 1;
-    return rank != NN_UNK && rank < words / 3 && (name || rank > 100);
-}
-
-void nn_swap_words(const nn_translator *translator, GHashTable *numerals, ag_random *random,
-                   nn_tokens *source, nn_tokens *target)
-{
-    for (span s = {0}; source->tokens[s.first]; s.first += s.count) {
-        const char *phrase =
-            nn_word_table_match(translator->habits.table, source->tokens + s.first, &s.count);
-        bool number = phrase && g_hash_table_contains(numerals, phrase);
-        if (!phrase || ag_random_uniform(random) >= (number ? NUMERALS_SWAPPED : WORDS_SWAPPED))
-            continue;
-        bool allowed =
-            number || (translator->unspaced[NN_SOURCE]
-                           ? can_be_swapped(translator, NN_TARGET, phrase)
-                           : can_be_swapped(translator, NN_SOURCE, source->tokens[s.first]));
-        span t = allowed ? find_phrase(translator, target, phrase) : (span){0};
-        if (t.count) {
-            replace(translator, NN_TARGET, target, t, placeholder(translator, NN_TARGET, number));
-            replace(translator, NN_SOURCE, source, s, placeholder(translator, NN_SOURCE, number));
-            s.count = 1;
-        }
     }
 }

@@ -3,7 +3,7 @@
  *
  *     我 有 <number> 本 书 。        I have <number> books .
  *
- * This file puts placeholders in, and writing.c fills them again. */
+ * This file puts placeholders in, variations.c teaches them, and writing.c fills them again. */
 #ifndef NN_TRANSLATOR_PLACEHOLDERS_H
 #define NN_TRANSLATOR_PLACEHOLDERS_H
 
@@ -13,6 +13,7 @@
 #define NN_NUMBER_TOKEN "<number>"
 #define NN_WORD_TOKEN "<word>"
 
+int nn_placeholder(const nn_translator *translator, nn_side side, bool number); /* its id */
 bool nn_is_placeholder(const nn_translator *translator, nn_side side, int id);
 
 /* Whether a source token is the same in any language: a number, or a Latin word in Chinese. */
@@ -22,7 +23,7 @@ bool nn_is_literal(const nn_translator *translator, const char *token);
  * that the vocabulary lacks. */
 int nn_source_id(const nn_translator *translator, const char *token);
 
-/* One side of a pair. These functions may shorten it. */
+/* A target, which becomes shorter where several tokens give way to one placeholder. */
 typedef struct {
     char **tokens; /* [length - 1], then NULL */
     int *ids;      /* [length], with <eos> */
@@ -34,11 +35,5 @@ typedef struct {
  * cannot find becomes <unk> there, so that training never shows a placeholder being dropped. */
 void nn_match_placeholders(const nn_translator *translator, char *const source[], int source_ids[],
                            nn_tokens *target);
-
-/* A corpus has too few numbers and foreign words to teach placeholders. So this swaps a few other
- * words for one, on both sides. `numerals` is what nn_numerals_new gave: "five", "ten". */
-void nn_swap_words(const nn_translator *translator, GHashTable *numerals, ag_random *random,
-                   nn_tokens *source, nn_tokens *target);
-GHashTable *nn_numerals_new(const nn_translator *translator);
 
 #endif

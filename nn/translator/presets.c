@@ -55,10 +55,12 @@ static nn_settings quick(void)
     settings.query = "current";
     settings.bidirectional = settings.tie = settings.normalize = true;
     settings.dropout = 0.2;
-    settings.weight_decay = 0.1;
+    settings.weight_decay = 0.15;
+    settings.optimizer = "muon";
+    settings.batch = 128;
     settings.epochs = 8;
     settings.schedule = "decay";
-    settings.lr = 4e-3;
+    settings.lr = 8e-3;
     settings.smoothing = 0.1;
     settings.stop_after = 0;
     return settings;
@@ -67,12 +69,13 @@ static nn_settings quick(void)
 static nn_settings best(void)
 {
     nn_settings settings = quick();
-    settings.embed = 256;
-    settings.hidden = 512;
-    settings.dropout = 0.3;
-    settings.weight_decay = 0.15;
-    settings.epochs = 16;
-    settings.lr = 3e-3;
+    settings.embed = 192;
+    settings.hidden = 384;
+    settings.dropout = 0.25;
+    settings.word_dropout = 0.1;
+    settings.swap = 0.25;
+    settings.epochs = 20;
+    settings.lr = 6e-3;
     return settings;
 }
 
@@ -80,12 +83,12 @@ static nn_settings transformer(void)
 {
     nn_settings settings = best();
     settings.architecture = "transformer";
-    settings.embed = 192;
+    settings.hidden = 512;
     settings.layers = 2;
     settings.dropout = 0.15;
-    settings.weight_decay = 0.2;
-    settings.epochs = 26;
-    settings.lr = 2e-3;
+    settings.weight_decay = 0.25;
+    settings.epochs = 16;
+    settings.lr = 5e-3;
     settings.warm_up = 0.1;
     return settings;
 }
@@ -107,7 +110,8 @@ nn_settings nn_preset_for(const char *name, int pairs)
         return settings;
     if (pairs < FEW) { /* or it would be over in a few dozen steps */
         settings.batch = pairs < FEW / 4 ? 16 : 32;
-        settings.lr /= 2;
+        settings.optimizer = "adam"; /* Muon's own work would outweigh so small a batch's */
+        settings.lr /= 4;
         settings.min_count = 1; /* most words stand only once */
         settings.epochs *= fmin(3, sqrt((double)FEW / MAX(pairs, 1)));
     } else if (pairs > MANY) { /* it overfits less, and each pass teaches more */

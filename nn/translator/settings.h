@@ -17,7 +17,7 @@ typedef struct {
     const char *architecture, *encoder, *cell, *attention, *normalizer, *query, *local;
     int embed, hidden, layers, heads, window;
     bool bidirectional, tie, normalize, input_feeding, lexical, copy, coverage;
-    double dropout, coverage_loss;
+    double dropout, word_dropout, swap, coverage_loss;
 
     int batch, epochs, max_steps;
     const char *optimizer, *schedule, *sampling, *precision;
@@ -52,8 +52,8 @@ typedef struct {
     const char *choices; /* of a name, as "a|b"; of a part, any besides those of its family */
     const char *help;
     nn_family family;    /* of a part */
-    const char *needs;   /* it has no effect while that setting is off or "none" */
     bool strict;         /* no preset sets it, so where it has no effect it must be left alone */
+    const char *needs;   /* it has no effect while that setting is off or "none" */
     const char *heading; /* in --help, over this setting and those after it */
 } nn_setting;
 

@@ -45,6 +45,11 @@ const nn_setting nn_settings_table[] = {
      .needs = "tie"},
     {"dropout", NN_REAL, AT(dropout), 0, 0.99, NULL,
      .help = "The share of values dropped in training"},
+    {"word-dropout", NN_REAL, AT(word_dropout), 0, 0.99, NULL,
+     .help = "The share of tokens whose whole embedding is dropped in training"},
+    {"swap", NN_REAL, AT(swap), 0, 1, NULL,
+     .help = "The share of words that training swaps for a like word, on both sides",
+     .needs = "prose"},
 
     {"attention", NN_PART, AT(attention), 0, 0, "none", "The attention score", .family = NN_SCORES,
      .heading = "Attention options"},

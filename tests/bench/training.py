@@ -13,7 +13,7 @@ from runs import Bench, Report, heading, peer, row, run
 TATOEBA = "tatoeba-cmn/train.txt"
 LESSON_SIZE = {"embed": 32, "hidden": 64, "batch": 16, "min-count": 10}
 AVX2 = {"DNNL_MAX_CPU_ISA": "AVX2", "ATEN_CPU_CAPABILITY": "avx2", "OPENBLAS_CORETYPE": "Haswell"}
-LIKE_THE_PEER: Report = {"optimizer": "adam", "batch": 64, "prose": False}
+LIKE_THE_PEER: Report = {"optimizer": "adam", "batch": 64, "prose": False, "word-dropout": 0}
 COLUMNS = "work", "Gradus", "peer", "ratio", "of peak", "Gradus MB", "peer MB"
 
 

@@ -137,6 +137,7 @@ static stack stack_new(transformer *self, int vocabulary, bool decoder)
     nn_layer_name(config->layers - 1); /* aborts unless there is such a layer */
     stack side = {0};
     side.embedding = nn_embedding_new_scaled(parameters, "embedding", vocabulary, config->embed);
+    side.embedding.word_dropout = config->word_dropout;
     for (int layer = 0; layer < config->layers; layer++) {
         ag_enter(nn_layer_name(layer));
         side.blocks[layer] = nn_block_new(
@@ -182,10 +183,11 @@ static const char *objection(const nn_model_config *config)
     return config->heads > 0 && config->embed % config->heads == 0 ? NULL : text;
 }
 
-static const nn_model_kind kind = {.size = sizeof(transformer),
-                                   .create = create,
-                                   .uses = "embed hidden layers dropout heads tie normalizer",
-                                   .objection = objection};
+static const nn_model_kind kind = {
+    .size = sizeof(transformer),
+    .create = create,
+    .uses = "embed hidden layers dropout word-dropout heads tie normalizer",
+    .objection = objection};
 NN_REGISTER_MODEL(kind)
 
 nn_model *nn_transformer_new(nn_transformer_config config)

@@ -1,5 +1,5 @@
-/* Muon (Jordan and others 2024). A matrix's gradient is mostly a few strong directions, and the many
- * weak ones hardly move it. Muon gives them all about the same strength:
+/* Muon (Jordan and others 2024). A matrix's gradient is mostly a few strong directions, and the
+ * many weak ones hardly move it. Muon gives them all about the same strength:
  *
  *     m = μ m + g        g + μ m = U S Vᵀ        w -= rate gain √(longer side) U Vᵀ
  *
@@ -78,7 +78,8 @@ static const nn_optimizer_kind muon = {
     .state = {[MEAN] = "mean", [SQUARE] = "square"},
     .whole_tensors = true,
     .settings = {
-        [MOMENTUM] = {"muon-momentum", 0.95, .max = 0.999999, .help = "How much of the past gradients stays"},
+        [MOMENTUM] = {"muon-momentum", 0.95, .max = 0.999999,
+                      .help = "How much of the past gradients stays"},
         [GAIN] = {"muon-gain", 0.08, .max = 100, .help = "A matrix's step, as a share of --lr"},
         [STEPS] = {"muon-steps", 3, 1, 20, .whole = true, .help = "Newton-Schulz steps"},
     }};

@@ -28,3 +28,26 @@ TEST(a_scaled_embedding_gives_the_same_vectors_from_a_smaller_table)
     nn_parameters_free(&first);
     nn_parameters_free(&second);
 }
+
+TEST(word_dropout_zeroes_whole_vectors_and_only_in_training)
+{
+    nn_parameters parameters = {0};
+    nn_embedding embedding = nn_embedding_new(&parameters, "embedding", 1, 2);
+    embedding.word_dropout = 0.25;
+    ag_tensor *ids = ag_constant(AG_SHAPE(400), NULL);
+    const ag_tensor *vectors = nn_embedding_forward(&embedding, ids);
+    int dropped = 0;
+    for (int row = 0; row < 400; row++) {
+        bool zero = ag_value(vectors, 2 * row) == 0;
+        ck_assert(ag_value(vectors, 2 * row + 1) == (zero ? 0 : embedding.table->data[1]));
+        dropped += zero;
+    }
+    ck_assert(dropped > 70 && dropped < 130);
+
+    ag_mode mode = ag_set_mode(AG_EVALUATE);
+    vectors = nn_embedding_forward(&embedding, ids);
+    for (int i = 0; i < 800; i++)
+        ck_assert(ag_value(vectors, i) == embedding.table->data[i % 2]);
+    ag_set_mode(mode);
+    nn_parameters_free(&parameters);
+}

@@ -5,8 +5,8 @@
 #include "tests/support/test.h"
 
 /* Returns the weights after one step from zero, with singular values 8 and 1 in the gradient. */
-static ag_tensor *step_once(nn_parameters *parameters, const char *kind, const char *name,
-                            int rows, int columns)
+static ag_tensor *step_once(nn_parameters *parameters, const char *kind, const char *name, int rows,
+                            int columns)
 {
     ag_tensor *weight = nn_parameter_zeros(parameters, name, AG_SHAPE(rows, columns));
     nn_optimizer optimizer = nn_optimizer_new(nn_kind_named(NN_OPTIMIZERS, kind), parameters, 0.5);

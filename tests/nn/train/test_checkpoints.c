@@ -47,6 +47,16 @@ TEST(resuming_gives_the_same_bytes_with_adam_decay_sampling_and_averaging)
     assert_resumes_exactly(settings);
 }
 
+TEST(resuming_gives_the_same_bytes_with_muon_word_dropout_and_varied_pairs)
+{
+    nn_settings settings = small_settings();
+    settings.optimizer = "muon";
+    settings.prose = true;
+    settings.swap = settings.word_dropout = 0.3;
+    settings.max_steps = 9;
+    assert_resumes_exactly(settings);
+}
+
 TEST(resuming_gives_the_same_bytes_on_a_plateau)
 {
     nn_settings settings = small_settings();

@@ -46,7 +46,8 @@ static inline training *training_new(nn_settings settings, const char *name)
     training *t = g_new0(training, 1);
     t->listener.after_update = take_notes;
     t->listeners[0] = &t->listener;
-    t->train = nn_builtin_generate(NN_BUILTIN_TRAIN, 1, 22, 3, 6, NULL);
+    const int pairs = settings.swap > 0 ? 1000 : 22; /* fewer than 1,000 are never varied */
+    t->train = nn_builtin_generate(NN_BUILTIN_TRAIN, 1, pairs, 3, 6, NULL);
     t->valid = nn_builtin_generate(NN_BUILTIN_VALID, 1, 2, 3, 4, NULL);
     t->translator = nn_translator_new(t->train, settings, NULL);
     t->path = g_build_filename(test_folder(), name, NULL);

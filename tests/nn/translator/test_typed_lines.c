@@ -1,9 +1,10 @@
 /* The layer for prose: pieces, placeholders, the review and writing. */
 #include "nn/text/builtin/builtin.h"
+#include "nn/train/batches.h"
 #include "nn/translator/copying.h"
-#include "nn/translator/dataset.h"
 #include "nn/translator/placeholders.h"
 #include "nn/translator/review.h"
+#include "nn/translator/variations.h"
 #include "nn/translator/writing.h"
 
 #include "tests/nn/translator/tiny.h"
@@ -135,7 +136,10 @@ TEST(training_sees_placeholders_on_both_sides_and_sources_without_a_stop)
     g_autoptr(nn_dataset) varied = nn_dataset_for_training(translator, corpus);
     g_autoptr(nn_dataset) plain = nn_dataset_new(translator, corpus, 100);
     int swapped = 0, shorter = 0;
-    for (const nn_example *e = varied->examples; e < varied->examples + varied->count; e++) {
+    g_autoptr(nn_batches) batches = nn_batches_new(varied, varied->count, 1, 1);
+    int count;
+    const nn_example *examples = nn_batches_examples(batches, 0, &count);
+    for (const nn_example *e = examples; e < examples + count; e++) {
         int in_source = 0, in_target = 0;
         for (int i = 0; i < e->source.length; i++)
             in_source += nn_is_placeholder(translator, NN_SOURCE, e->source.ids[i]);
@@ -150,6 +154,31 @@ TEST(training_sees_placeholders_on_both_sides_and_sources_without_a_stop)
     ck_assert(shorter > 150 && shorter < 300);
     g_autofree char *last = nn_decode_target(translator, plain->examples[1500].target, NULL);
     ck_assert_str_eq(last, "he likes <word>.");
+}
+
+TEST(a_swap_changes_a_word_on_both_sides_alike)
+{
+    g_autoptr(nn_corpus) corpus = nn_builtin_generate(NN_BUILTIN_TRAIN, 1, 2500, 3, 10, NULL);
+    nn_corpus_add(corpus, "他喜欢香蕉。", "He likes bananas.", 0);
+    nn_corpus_add(corpus, "她喜欢北京。", "She likes Beijing.", 0); /* the same neighbours */
+    g_autoptr(nn_translator) translator = translator_of(corpus);
+    translator->settings.swap = 1;
+    g_autoptr(nn_dataset) dataset = nn_dataset_for_training(translator, corpus);
+    int swapped = 0;
+    for (int trial = 0; trial < 40; trial++) {
+        nn_example e = nn_vary(dataset->variations, 2500, &(ag_random){trial});
+        char *source[16] = {0};
+        for (int i = 0; i < e.source.length; i++)
+            source[i] = (char *)nn_vocab_token(translator->vocab[NN_SOURCE], e.source.ids[i]);
+        const char *word = nn_vocab_token(translator->vocab[NN_TARGET], e.target.ids[2]);
+        int count = e.source.length - 4 - g_str_equal(source[e.source.length - 2], "。");
+        if (!g_str_equal(word, NN_WORD_TOKEN))
+            ck_assert_pstr_eq(nn_word_table_get(translator->habits.table, source + 3, count), word);
+        swapped += !g_str_equal(word, "bananas") && !g_str_equal(word, NN_WORD_TOKEN);
+        nn_sentence_free(e.source);
+        nn_sentence_free(e.target);
+    }
+    ck_assert_int_gt(swapped, 10);
 }
 
 TEST(a_line_is_its_sentences_translated_alone)
