@@ -1,5 +1,11 @@
 #include "autograd/accelerator.h"
 
+static void multiply_plainly(ag_products *products)
+{
+    for (int i = 0; i < products->count; i++)
+        ag_gemm_plain(ag_product_of(products, i));
+}
+
 static void do_nothing(void)
 {
 }
@@ -9,7 +15,7 @@ static void forget_nothing(ag_tensor *parameter, bool the_same)
     (void)parameter, (void)the_same;
 }
 
-const ag_accelerator_table ag_no_accelerator = {.multiply = ag_gemm_plain,
+const ag_accelerator_table ag_no_accelerator = {.multiply = multiply_plainly,
                                                 .begin_tape = do_nothing,
                                                 .begin_backward = do_nothing,
                                                 .end_backward = do_nothing,

@@ -6,7 +6,7 @@
 #include "autograd/product.h"
 
 typedef struct {
-    void (*multiply)(ag_product product);
+    void (*multiply)(ag_products *products);
     void (*begin_tape)(void);
     void (*begin_backward)(void), (*end_backward)(void);
     /* Drops what parameter->fast has of the parameter's numbers. If they are still `the_same`, it

@@ -1,16 +1,44 @@
 #include "autograd/product.h"
 
-ag_matrix ag_matrix_of(const ag_tensor *x, ag_real *numbers, int index)
+#include "autograd/accelerator.h"
+
+static int count_matrices(const ag_tensor *x)
 {
+    int count = 1;
+    for (int axis = 0; axis < x->shape.rank - 2; axis++)
+        count *= x->shape.size[axis];
+    return count;
+}
+
+void ag_set_product(ag_tensor *y, ag_matrices c, ag_matrices a, ag_matrices b)
+{
+    ag_accelerator->multiply(&(ag_products){y, c, a, b, false, count_matrices(y)});
+}
+
+void ag_add_product(ag_tensor *y, ag_matrices c, ag_matrices a, ag_matrices b)
+{
+    ag_accelerator->multiply(&(ag_products){y, c, a, b, true, count_matrices(y)});
+}
+
+ag_matrix ag_matrix_of(ag_matrices batch, int index)
+{
+    const ag_tensor *x = batch.tensor;
     int row = x->shape.rank - 2, column = row + 1;
     for (int axis = row - 1; axis >= 0; axis--) {
-        numbers += index % x->shape.size[axis] * x->stride[axis];
+        batch.numbers += index % x->shape.size[axis] * x->stride[axis];
         index /= x->shape.size[axis];
     }
     /* The stride of an axis of size 1 means nothing; 1 lets a product take its fastest loop. */
     int rows = x->shape.size[row], columns = x->shape.size[column];
-    return (ag_matrix){numbers, rows, columns, rows > 1 || columns > 1 ? x->stride[row] : 1,
-                       columns > 1 ? x->stride[column] : 1};
+    ag_matrix m = {batch.numbers, rows, columns, rows > 1 || columns > 1 ? x->stride[row] : 1,
+                   columns > 1 ? x->stride[column] : 1};
+    return batch.transposed ? ag_matrix_transpose(m) : m;
+}
+
+ag_product ag_product_of(const ag_products *products, int index)
+{
+    return (ag_product){ag_matrix_of(products->a, index), ag_matrix_of(products->b, index),
+                        ag_matrix_of(products->c, index), products->accumulate, NULL};
 }
 
 static ag_real *at(ag_matrix m, int row, int column)

@@ -11,6 +11,31 @@
 #include "autograd/observer.h"
 #include "autograd/parameter.h"
 
+/* Of the three products of y = a b, only db += aᵀ dy does not have b on its right. */
+static bool is_gradient_of_b(const ag_products *products)
+{
+    return products->b.tensor == products->y;
+}
+
+static void multiply_range(void *job, int begin, int end)
+{
+    const ag_products *products = job;
+    for (int i = begin; i < end; i++) {
+        ag_product product = ag_product_of(products, i);
+        product.weight = is_gradient_of_b(products) ? NULL : ag_weight_to_pack(products->y);
+        ag_gemm(product);
+    }
+}
+
+static void multiply(ag_products *products)
+{
+    ag_tensor *y = products->y;
+    if (is_gradient_of_b(products) && ag_defer(y))
+        return;
+    size_t cost = ag_count(y) / products->count * ag_size(y->inputs[0], -1);
+    ag_parallel(products->count, cost, multiply_range, products);
+}
+
 /* Whoever watches the gradients must see each one whole, in its turn. */
 static bool may_take_short_cuts(void)
 {
@@ -48,7 +73,7 @@ static void forget(ag_tensor *parameter, bool the_same)
 
 __attribute__((constructor)) static void install(void)
 {
-    static const ag_accelerator_table table = {.multiply = ag_gemm,
+    static const ag_accelerator_table table = {.multiply = multiply,
                                                .begin_tape = ag_prepare_threads,
                                                .begin_backward = begin_backward,
                                                .end_backward = end_backward,

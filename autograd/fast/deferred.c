@@ -68,10 +68,11 @@ static void add_gradient(const product *group)
         ag_matrix dy = {ag_arena_take(&arena, rows * width * sizeof(ag_real)), 0, width, width, 1};
         for (; group != end; group = group->next) {
             const ag_tensor *y = group->y;
-            append_rows(&a, ag_matrix_of(y->inputs[0], y->inputs[0]->data, 0));
-            append_rows(&dy, ag_matrix_of(y, y->grad, 0));
+            append_rows(&a, ag_matrix_of(ag_data_of(y->inputs[0]), 0));
+            append_rows(&dy, ag_matrix_of(ag_grad_of(y), 0));
         }
-        ag_gemm((ag_product){ag_matrix_transpose(a), dy, ag_matrix_of(b, b->grad, 0), true, NULL});
+        ag_gemm(
+            (ag_product){ag_matrix_transpose(a), dy, ag_matrix_of(ag_grad_of(b), 0), true, NULL});
     }
 }
 
