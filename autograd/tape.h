@@ -21,13 +21,6 @@ ag_tensor *ag_name(ag_tensor *x, const char *name);
 ag_tensor *ag_apply(const ag_op *op, ag_shape shape, int input_count, ag_tensor *const inputs[],
                     ag_attributes attributes);
 
-/* Records a view: a tensor that shares x's memory, and so its gradient. The op's forward only sets
- * the view's shape, strides and data, which start out as x's; it has no backward. */
-ag_tensor *ag_apply_view(const ag_op *op, ag_tensor *x, ag_shape shape, ag_attributes attributes);
-
-/* x itself if its elements lie in order without gaps, and otherwise a copy in which they do. */
-ag_tensor *ag_dense(ag_tensor *x);
-
 /* Ends a step: every tensor but the parameters is gone, and its memory is ready for the next. */
 void ag_tape_reset(void);
 
@@ -57,5 +50,12 @@ ag_tensor *ag_record(const ag_op *op, ag_shape shape, int input_count, ag_tensor
 
 /* Drops the tensors after this one; all of them for NULL. */
 void ag_tape_drop_after(ag_tensor *survivor);
+
+/* Records a view: a tensor that shares x's memory, and so its gradient. The op's forward only sets
+ * the view's shape, strides and data, which start out as x's; it has no backward. */
+ag_tensor *ag_apply_view(const ag_op *op, ag_tensor *x, ag_shape shape, ag_attributes attributes);
+
+/* x itself if its elements lie in order without gaps, and otherwise a copy in which they do. */
+ag_tensor *ag_dense(ag_tensor *x);
 
 #endif

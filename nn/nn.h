@@ -2,6 +2,7 @@
 #ifndef NN_NN_H
 #define NN_NN_H
 
+#include "nn/base/error.h"
 #include "nn/core.h"
 #include "nn/export/export.h"
 #include "nn/inspect/gradient_flow.h"
@@ -11,16 +12,27 @@
 #include "nn/plot/explorer.h"
 #include "nn/plot/graph.h"
 #include "nn/plot/heatmap.h"
+#include "nn/plot/pair.h"
 #include "nn/store/model_file.h"
+#include "nn/text/alignment.h"
 #include "nn/text/bleu.h"
 #include "nn/text/builtin/builtin.h"
 #include "nn/text/chinese.h"
 #include "nn/text/corpus.h"
 #include "nn/text/subwords/subwords.h"
+#include "nn/text/tokenizer.h"
+#include "nn/text/vocab.h"
 #include "nn/train/checkpoints.h"
+#include "nn/train/listener.h"
 #include "nn/train/monitors/monitors.h"
 #include "nn/train/parallel/ranks.h"
+#include "nn/train/train.h"
+#include "nn/train/trainer.h"
 #include "nn/translator/cache.h"
+#include "nn/translator/copying.h"
 #include "nn/translator/evaluate.h"
+#include "nn/translator/settings.h"
+#include "nn/translator/translate.h"
+#include "nn/translator/translator.h"
 
 #endif

@@ -5,13 +5,15 @@
 #include "autograd/context.h"
 #include "autograd/product.h"
 
+/* Whether AG_BF16 has any effect on this processor. */
+bool ag_has_fast_bf16(void);
+
+/* ---- For the engine ---- */
+
 /* Through the matrix library where it is built in and faster, otherwise through ag_gemm_loops. */
 void ag_gemm(ag_product product);
 
 /* Loops with vector instructions and threads, for small products. */
 void ag_gemm_loops(ag_product product);
-
-/* Whether AG_BF16 has any effect on this processor. */
-bool ag_has_fast_bf16(void);
 
 #endif

@@ -18,7 +18,14 @@ enum { AG_INT8_LIMIT = 127 };
  * axis is the output go through int8. Everything else reads the rounded values as usual. */
 void ag_quantize(ag_tensor *parameter, int axis);
 
-/* The same for a parameter that is rounded already. It takes over `scales`, from ag_allocate. */
+/* ---- For the engine ---- */
+
+bool ag_is_int8_product(ag_product product);
+void ag_gemm_int8_plain(ag_product product); /* the definition, as loops */
+int ag_int8_activation_limit(void);
+ag_real ag_int8_row_scale(ag_matrix a, int row);
+
+/* ag_quantize for a parameter that is rounded already. It takes over `scales`, from ag_allocate. */
 void ag_set_scales(ag_tensor *parameter, int axis, ag_real *scales);
 
 /* The scales of a parameter that is quantized and read-only, and *axis unless that is NULL. For any
@@ -28,12 +35,5 @@ const ag_real *ag_int8_scales(const ag_tensor *parameter, int *axis);
 /* The axis to quantize a parameter along, judging by its uses on the tape; or -1 unless it is a
  * matrix that only products and lookups read, all along the same axis. */
 int ag_int8_axis(const ag_tensor *parameter);
-
-/* ---- For the engine ---- */
-
-bool ag_is_int8_product(ag_product product);
-void ag_gemm_int8_plain(ag_product product); /* the definition, as loops */
-int ag_int8_activation_limit(void);
-ag_real ag_int8_row_scale(ag_matrix a, int row);
 
 #endif

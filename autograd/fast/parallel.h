@@ -25,9 +25,6 @@ const char *ag_loop_instructions(void);
 int ag_set_threads(int threads); /* returns the number before */
 int ag_get_threads(void);
 
-/* How many of them are worth waking for that much work, in ag_parallel's units. */
-int ag_useful_threads(size_t cost);
-
 /* Calls work(job, begin, end) on ranges that cover 0 to count. The ranges go to several threads if
  * that pays; `cost` is the work in one item, in units of one number added to another in memory. */
 void ag_parallel(size_t count, size_t cost, void (*work)(void *job, int begin, int end), void *job);
@@ -37,8 +34,13 @@ void ag_parallel(size_t count, size_t cost, void (*work)(void *job, int begin, i
  * watch one thread only, so while there are any the calls take turns on this one. */
 void ag_parallel_tapes(int count, void (*work)(void *job, int index), void *job);
 
+/* ---- For the engine ---- */
+
 /* Has the threads treat numbers below 1e-38 as zero, which spares a hundredfold slowdown on some
  * processors. The tape calls this. */
 void ag_prepare_threads(void);
+
+/* How many of them are worth waking for that much work, in ag_parallel's units. */
+int ag_useful_threads(size_t cost);
 
 #endif

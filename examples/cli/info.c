@@ -34,7 +34,7 @@ static bool run(const cli_call *call, GError **error)
                             json_loads(ag_shape_text(tensor->shape).text, 0, NULL));
     }
     json_t *report =
-        json_pack("{si ss sI si si si sf so so}", "format_version", NN_MODEL_FORMAT_VERSION,
+        json_pack("{si ss sI si si si sf so so}", "format_version", translator->format_version,
                   "weights", nn_model_is_quantized(translator->model) ? "int8" : "f32",
                   "parameters", (json_int_t)nn_parameters_size(parameters), "source_vocabulary",
                   nn_vocab_size(translator->vocab[NN_SOURCE]), "target_vocabulary",

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "nn/models/architecture.h"
+
 int cli_threads;
 
 void cli_apply_threads(void)
@@ -15,8 +17,7 @@ nn_translator *cli_load_model(const char *path, GError **error)
 {
     cli_apply_threads();
     g_autoptr(nn_translator) translator = nn_translator_load(path, error);
-    if (translator && cli_search.coverage_penalty > 0 &&
-        g_str_equal(translator->settings.attention, "none")) {
+    if (translator && cli_search.coverage_penalty > 0 && !nn_model_attends(translator->model)) {
         nn_fail(error, NN_ERROR_USAGE, "--coverage-penalty needs a model with attention");
         return NULL;
     }

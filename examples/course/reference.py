@@ -9,22 +9,25 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 INCLUDE = re.compile(r'^#include "(.*)"\n', re.MULTILINE)
 
+INTERNAL = "/* ---- For the engine ---- */"
+
 INTRODUCTION = """\
 # API reference
 
-`make docs` writes this page from the headers. Include `nn/nn.h` for all of it, or `nn/core.h` for
-the part that needs no package: `autograd/` and `nn/`'s `battery`, `layers`, `models` and `optim`.
+`make docs` writes this page from the headers, and leaves out what only the library itself calls.
+Include `nn/nn.h` for all of it, or `nn/core.h` for the part that needs no package: `autograd/` and
+`nn/`'s `battery`, `layers`, `models` and `optim`.
 
 | Folder | Headers |
 |---|---|"""
 
 
-def reached_from(header: str, found: set[str]) -> set[str]:
-    if header not in found:
-        found.add(header)
-        for included in INCLUDE.findall((ROOT / header).read_text(encoding="utf-8")):
-            reached_from(included, found)
-    return found
+def listed_by(header: str) -> set[str]:
+    """The public headers are those that a header of nothing but includes lists."""
+    if parts_of(header)[1]:
+        return {header}
+    included = INCLUDE.findall((ROOT / header).read_text(encoding="utf-8"))
+    return set().union(*map(listed_by, included))
 
 
 def parts_of(header: str) -> tuple[str, str]:
@@ -36,14 +39,13 @@ def parts_of(header: str) -> tuple[str, str]:
     prose = [
         line if line.startswith("    ") else re.sub(r"([<*])", r"\\\1", line) for line in lines
     ]
-    code = rest.split("\n", 2)[2].rpartition("#endif")[0]
+    code = rest.split("\n", 2)[2].rpartition("#endif")[0].partition(INTERNAL)[0]
     code = re.sub(r"^#include .*\n", "", code, flags=re.MULTILINE)
     return "\n".join(prose).strip(), re.sub(r"\n{3,}", "\n\n", code).strip()
 
 
 def main() -> None:
-    paths = sorted(map(Path, reached_from("nn/nn.h", set())), key=lambda p: (p.parent, p.name))
-    headers = [path for path in paths if parts_of(path.as_posix())[1]]
+    headers = sorted(map(Path, listed_by("nn/nn.h")), key=lambda p: (p.parent, p.name))
     print(INTRODUCTION)
     for folder, group in groupby(headers, key=lambda path: path.parent):
         links = (f"[{p.stem}](#{re.sub(r'[/.]', '', p.as_posix())})" for p in group)

@@ -1,4 +1,5 @@
-#include "nn/inspect/glosses.h"
+/* What a reading's source means, for readers who cannot read it. */
+#include "nn/inspect/reading.h"
 
 #include "nn/text/builtin/builtin.h"
 #include "nn/translator/placeholders.h"

@@ -8,6 +8,7 @@
 #ifndef NN_INSPECT_INSPECTION_H
 #define NN_INSPECT_INSPECTION_H
 
+#include "autograd/stand_ins.h"
 #include "nn/inspect/reading.h"
 
 typedef struct {

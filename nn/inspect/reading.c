@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "nn/inspect/glosses.h"
 #include "nn/translator/copying.h"
 #include "nn/translator/review.h"
 #include "nn/translator/writing.h"

@@ -67,4 +67,10 @@ bool nn_readings_write_page(nn_reading *const readings[], int count, const char 
 bool nn_count_alignments(const nn_translator *translator, const nn_corpus *corpus,
                          nn_alignment_counts *attention, nn_alignment_counts *diagonal);
 
+/* ---- For the engine ---- */
+
+/* A sentence of the built-in corpus gets its lexicon's glosses, and its true links. Any other gets
+ * glosses from the translator's word table. nn_read calls this. */
+void nn_reading_add_glosses(nn_reading *reading, const nn_translator *translator);
+
 #endif

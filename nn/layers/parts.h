@@ -18,9 +18,6 @@ typedef enum {
     NN_FAMILIES
 } nn_family;
 
-const char *nn_family_noun(nn_family family);   /* "cell" */
-const char *nn_family_folder(nn_family family); /* "nn/layers/cells/" */
-
 enum { NN_MOST_SETTINGS = 8, NN_SETTING_NAME_SIZE = 32, NN_MOST_VALUES = 64 };
 
 /* A number that a part lets its user choose. Every kind has an array of these, named `settings`.
@@ -51,6 +48,21 @@ const nn_part *nn_part_find(nn_family family, const char *name);
 /* Its kind. Aborts if there is none of that name. */
 const void *nn_kind_named(nn_family family, const char *name);
 
+/* Adds a kind to a family, under the name of that source file. */
+#define NN_ADD_PART(family, file, kind) \
+    nn_part_add(family, file, &(kind), sizeof(kind), (kind).settings)
+void nn_part_add(nn_family family, const char *source_file, const void *kind, size_t size,
+                 const nn_part_setting settings[NN_MOST_SETTINGS]);
+
+/* The same for this file, before main starts. Once in a file. */
+#define NN_REGISTER(family, kind)                                \
+    __attribute__((constructor)) static void register_kind(void) \
+    {                                                            \
+        NN_ADD_PART(family, __FILE__, kind);                     \
+    }
+
+/* ---- For the engine ---- */
+
 /* Choices for parts' settings, by name. Start from {0}. */
 typedef struct {
     int count;
@@ -73,17 +85,7 @@ const void *nn_part_with(const nn_part *part, const nn_part_values *values);
  */
 const char *nn_kind_name(nn_family family, const void *kind);
 
-/* Adds a kind to a family, under the name of that source file. */
-#define NN_ADD_PART(family, file, kind) \
-    nn_part_add(family, file, &(kind), sizeof(kind), (kind).settings)
-void nn_part_add(nn_family family, const char *source_file, const void *kind, size_t size,
-                 const nn_part_setting settings[NN_MOST_SETTINGS]);
-
-/* The same for this file, before main starts. Once in a file. */
-#define NN_REGISTER(family, kind)                                \
-    __attribute__((constructor)) static void register_kind(void) \
-    {                                                            \
-        NN_ADD_PART(family, __FILE__, kind);                     \
-    }
+const char *nn_family_noun(nn_family family);   /* "cell" */
+const char *nn_family_folder(nn_family family); /* "nn/layers/cells/" */
 
 #endif

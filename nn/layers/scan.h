@@ -35,6 +35,8 @@ typedef struct {
 nn_scanned nn_scan(nn_step_function function, const void *layer, nn_sequences inputs,
                    nn_bundle fixed, nn_bundle initial, nn_direction direction);
 
+/* ---- For the engine ---- */
+
 /* For export, which must see a loop as a loop: on this thread nn_scan calls `replacement` instead,
  * until that is set to NULL. */
 typedef nn_scanned (*nn_scan_function)(nn_step_function function, const void *layer,

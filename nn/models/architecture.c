@@ -26,3 +26,14 @@ nn_model *nn_model_new(const nn_model_kind *kind, nn_model_config config, size_t
     model->parameters.most_to_fill = 0;
     return model;
 }
+
+bool nn_model_attends(const nn_model *model)
+{
+    ag_mark mark = ag_tape_mark();
+    ag_mode mode = ag_set_mode(AG_NO_GRAD);
+    nn_sequences empty = nn_pack_sentences(1, &(nn_sentence){(int[]){NN_EOS}, 1});
+    bool attends = nn_model_predict(model, empty, empty, 1).attention;
+    ag_set_mode(mode);
+    ag_tape_rewind(mark, NULL, 0);
+    return attends;
+}

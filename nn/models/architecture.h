@@ -24,4 +24,7 @@ typedef struct nn_model_kind {
  * 1 for none). Free it with nn_model_free. */
 nn_model *nn_model_new(const nn_model_kind *kind, nn_model_config config, size_t most_to_fill);
 
+/* Whether its steps give attention weights. It takes one to find out. */
+bool nn_model_attends(const nn_model *model);
+
 #endif

@@ -106,6 +106,8 @@ static bool read_all(nn_translator *translator, const nn_safetensors *file, GErr
                        "its model was built by the code of a program, such as a lesson, and this "
                        "build has no such architecture. To use a model with the commands, make it "
                        "a part: see examples/templates/model.c");
+    g_autoptr(json_t) version = get(file->metadata, "version");
+    translator->format_version = json_integer_value(version);
     g_autoptr(json_t) origin = get(file->metadata, "corpus");
     if (origin && !(translator->origin = nn_origin_from_json(origin)))
         return nn_fail(error, NN_ERROR_DATA, "its record of the training corpus is damaged");

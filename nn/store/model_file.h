@@ -4,7 +4,7 @@
 
 #include "nn/translator/translator.h"
 
-enum { NN_MODEL_FORMAT_VERSION = 1 };
+enum { NN_MODEL_FORMAT_VERSION = 2 };
 
 /* Replaces the file whole, or leaves it as it was. If the program has put a model of its own into
  * the translator, the file can be restored from, but not loaded. */

@@ -185,9 +185,10 @@ static bool read_checkpoint(nn_trainer *trainer, const nn_safetensors *file, GEr
     if (!g_str_equal(metadata_text(file, "format"), FORMAT))
         return nn_fail(error, NN_ERROR_DATA, "it is not a Gradus checkpoint");
     const char *version = metadata_text(file, "version");
-    if (g_ascii_strtoll(version, NULL, 10) != NN_CHECKPOINT_VERSION)
-        return nn_fail(error, NN_ERROR_DATA, "it has format version %s, and this Gradus reads %d",
-                       version, NN_CHECKPOINT_VERSION);
+    if (!g_ascii_string_to_unsigned(version, 10, 1, NN_CHECKPOINT_VERSION, NULL, NULL))
+        return nn_fail(error, NN_ERROR_DATA,
+                       "it has format version %s, and this Gradus reads up to %d", version,
+                       NN_CHECKPOINT_VERSION);
     g_autoptr(json_t) state = json_loads(metadata_text(file, "state"), 0, NULL);
     if (!nn_safetensors_verify(file, error) || !check_unchanged(trainer, state, error))
         return false;

@@ -7,7 +7,7 @@
 
 #include "nn/train/trainer.h"
 
-enum { NN_CHECKPOINT_VERSION = 1 };
+enum { NN_CHECKPOINT_VERSION = 2 };
 
 /* Replaces the file whole, or leaves it as it was. */
 bool nn_checkpoint_save(const nn_trainer *trainer, const char *path, GError **error);

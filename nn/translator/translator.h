@@ -25,8 +25,9 @@ typedef struct {
     bool placeholders; /* see placeholders.h */
     bool unspaced[2];  /* that side's script puts no spaces between words */
     nn_model *model;
-    nn_origin *origin; /* what it remembers of its corpus; NULL in a model of version 0.1 */
-    int epoch;         /* that these weights are from; 0 if untrained */
+    nn_origin *origin;  /* what it remembers of its corpus; NULL in a model of version 0.1 */
+    int format_version; /* of the file that it was loaded from; otherwise 0 */
+    int epoch;          /* that these weights are from; 0 if untrained */
     double valid_bleu, valid_chrf, valid_exact; /* at that epoch */
 } nn_translator;
 

@@ -1,6 +1,6 @@
 /* Gradus's side of the training benchmark. Takes twice STEPS steps of nn_train, and times the
  * second half, as the peer does. SETTINGS is JSON that overrides the preset; it may name the cell
- * "peephole". */
+ * "peephole", and "all-steps": false leaves the model only `encode` and `step`. */
 #include "nn/nn.h"
 #include "nn/store/safetensors.h"
 #include "tests/support/peephole.h"
@@ -36,11 +36,10 @@ static void after_update(nn_listener *listener, const nn_progress *progress)
     }
 }
 
-static nn_settings choose_settings(const char *preset, const char *overrides)
+static nn_settings choose_settings(const char *preset, json_t *changes)
 {
     nn_settings settings = nn_preset(preset);
     g_autoptr(json_t) all = nn_settings_to_json(&settings);
-    g_autoptr(json_t) changes = json_loads(overrides, 0, NULL);
     g_autoptr(GError) error = NULL;
     json_object_update(all, changes);
     if (!nn_settings_from_json(&settings, all, &error))
@@ -54,7 +53,8 @@ int main(int argc, char **argv)
         g_error("usage: train PAIRS PRESET SETTINGS STEPS THREADS");
     NN_ADD_PART(NN_CELLS, "peephole.c", test_peephole_lstm);
     ag_set_threads(g_ascii_strtoll(argv[5], NULL, 10));
-    nn_settings settings = choose_settings(argv[2], argv[3]);
+    g_autoptr(json_t) changes = json_loads(argv[3], 0, NULL);
+    nn_settings settings = choose_settings(argv[2], changes);
     settings.max_steps = 2 * g_ascii_strtoll(argv[4], NULL, 10);
     watch = (stopwatch){.listener.after_update = after_update, .observer.after = count_flops};
 
@@ -65,6 +65,8 @@ int main(int argc, char **argv)
         corpus ? nn_translator_new(corpus, settings, &error) : NULL;
     if (!translator)
         g_error("%s", error->message);
+    if (json_is_false(json_object_get(changes, "all-steps")))
+        translator->model->all_steps = NULL;
     nn_dataset_free(nn_dataset_new(translator, corpus, settings.max_tokens));
     double reading = (g_get_monotonic_time() - start) * 1e-6;
 

@@ -137,19 +137,23 @@ def alone(bench: Bench) -> None:
             )
 
     small = Work(work.pairs, 200, LESSON_SIZE)
-    stock, *others, small_stock, small_peephole = bench.in_turn(
+    quick = Work(work.pairs, 40, preset="quick")
+    stock, *others, small_stock, small_peephole, quick_stock, quick_steps = bench.in_turn(
         partial(ours, bench, work, "auto"),
         partial(ours, bench, work, "auto", 1),
         partial(ours, bench, replace(work, settings={"cell": "peephole"}), "auto"),
         two_at_once,
         partial(ours, bench, small, "auto"),
         partial(ours, bench, replace(small, settings=LESSON_SIZE | {"cell": "peephole"}), "auto"),
+        partial(ours, bench, quick, "auto"),
+        partial(ours, bench, replace(quick, settings={"all-steps": False}), "auto"),
     )
     for name, a, b in [
         (f"classic, {bench.threads} threads against one", stock, others[0]),
         ("classic, a peephole LSTM in user code against the stock one", others[1], stock),
         ("the same at the lessons' size", small_peephole, small_stock),
         ("classic, one of two trainings at once against one alone", others[2], stock),
+        ("quick with only `encode` and `step`, against the stock one", quick_steps, quick_stock),
     ]:
         speeds = a["tokens_per_second"], b["tokens_per_second"]
         row(name, *(f"{speed:,.0f}" for speed in speeds), f"{speeds[0] / speeds[1]:.2f}")

@@ -140,9 +140,10 @@ class EveryPart(Learner):
         self.use_everywhere("score", "--attention mine")
 
     def test_a_normalizer(self) -> None:
-        for architecture in "recurrent", "transformer":
+        for architecture, rate in ("recurrent", 0.02), ("transformer", 0.01):
             name = f"normalizer-{architecture}"
-            self.use_everywhere(name, f"--architecture {architecture} --normalizer mine --rounds 9")
+            flags = f"--architecture {architecture} --lr {rate} --epochs 12"
+            self.use_everywhere(name, f"{flags} --normalizer mine --rounds 9")
             long_source = "我姐姐昨天在学校买了一本书。"
             weights = self.objects("attend", name, long_source)[0]["weights"]
             self.assertIn(0, [weight for row in weights for weight in row])

@@ -23,4 +23,9 @@ thread-test:
 	  BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread -D"target_clones(...)="' \
 	  LDFLAGS='$(LDFLAGS) -fsanitize=thread'
 
-.PHONY: kill-test mpi-test install-test conda-test thread-test
+# The folders' order, and that the engine links without autograd/fast/.
+layout-test: $(call objects,$(wildcard autograd/*.c))
+	python3 tests/system/layout.py
+	@echo 'int main(void) { return 0; }' | $(CC) $^ -x c - -pthread -lm -o $(OUT)/engine-alone
+
+.PHONY: layout-test kill-test mpi-test install-test conda-test thread-test

@@ -7,6 +7,7 @@
 #ifndef NN_TRAIN_PARALLEL_WORKERS_H
 #define NN_TRAIN_PARALLEL_WORKERS_H
 
+#include "autograd/stand_ins.h"
 #include "nn/train/parallel/team.h"
 #include "nn/translator/dataset.h"
 

@@ -104,7 +104,7 @@ TEST(a_foreign_file_is_refused)
 TEST(a_header_that_is_wrong_behind_a_good_checksum_is_refused_with_the_cause)
 {
     const char *const cases[][3] = {
-        {"version", "2", "use a newer Gradus"},
+        {"version", "999", "use a newer Gradus"},
         {"version", NULL, "no format version"},
         {"format", "pt", "not a Gradus model"},
         {"settings", NULL, "settings are missing"},

@@ -111,8 +111,8 @@ TEST(a_damaged_newer_or_foreign_checkpoint_is_refused)
     assert_refused(t, test_file("cut", bytes, size - 1), "cut short");
     bytes[size - 2] ^= 1;
     assert_refused(t, test_file("damaged", bytes, size), "checksum");
-    strstr(bytes + 8, "\"version\":\"1")[11] = '2';
-    assert_refused(t, test_file("newer", bytes, size), "format version 2");
+    strstr(bytes + 8, "\"version\":\"2")[11] = '9';
+    assert_refused(t, test_file("newer", bytes, size), "format version 9");
 }
 
 static void assert_cannot_open(const char *path, bool resume, bool replace, const char *cause)
