@@ -36,8 +36,10 @@ static void propagate(ag_tensor *y)
 void ag_backward(ag_tensor *loss)
 {
     ag_require_new_loss(loss);
+    /* An earlier loss may have left gradients on the tape. Parameters are not on it, so theirs keep
+     * adding up until the optimizer uses them. */
     for (ag_tensor *x = ag_tape_first(); x; x = x->next)
-        x->grad = NULL; /* that of an earlier loss; parameters are not on the tape, and add up */
+        x->grad = NULL;
     attach_gradient(loss);
     loss->grad[0] += 1; /* d loss / d loss */
 
@@ -52,13 +54,4 @@ void ag_backward(ag_tensor *loss)
         if (x != x->base && x->needs_grad && x->base->grad)
             attach_gradient(x);
     ag_accelerator->end_backward();
-}
-
-void ag_backward_lean(ag_tensor *loss)
-{
-    ag_context lean = ag_get_context();
-    lean.lean = true;
-    ag_context before = ag_set_context(lean);
-    ag_backward(loss);
-    ag_set_context(before);
 }

@@ -25,12 +25,12 @@ ag_tensor *ag_record(const ag_op *op, ag_shape shape, int input_count, ag_tensor
                      ag_attributes attributes)
 {
     if (!first)
-        ag_accelerator->begin_tape(); /* the accelerator makes things faster, and no different */
+        ag_accelerator->begin_tape(); /* a hook for autograd/fast/, which only adds speed */
     ag_tensor **kept = ag_scratch(input_count * sizeof *kept); /* memory until the next reset */
     bool needs_grad = false;
     for (int i = 0; i < input_count; i++) {
         ag_require_alive(op->name, inputs[i]);
-        ag_tensor *x = ag_on_this_thread(inputs[i]); /* threads keep their gradients apart */
+        ag_tensor *x = ag_on_this_thread(inputs[i]); /* on one thread, this is inputs[i] */
         kept[i] = op->reads_strides ? x : ag_dense(x);
         needs_grad |= x->needs_grad;
     }

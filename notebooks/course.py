@@ -68,13 +68,14 @@ def listing(number: int, *names: str, file: str | None = None) -> dict[str, str]
 
 
 def _definition(text: str, name: str, file: str) -> str:
-    """A function, a struct or a one-line declaration, with the comment above it."""
+    """A function, a struct or a declaration, with the comment above it."""
     comment = r"(?:^/\*.*\n(?:^ \*.*\n)*)?"
     inside = r"(?:(?: .*|#.*)?\n)*"  # lines that are indented, blank or for the preprocessor
     for form in (
         rf"^\w.*\b{name}\(.*\n(?: .*\n)*\{{\n{inside}\}}\n",
         rf"^typedef .*\{{\n{inside}\}} {name};\n",
         rf"^struct {name} \{{\n{inside}\}};\n",
+        rf"^\w.*\b{name} = \{{\n(?: .*\n)+",
         rf"^\w.*\b{name}\b.*;.*\n",
     ):
         if found := re.search(comment + form, text, re.MULTILINE):

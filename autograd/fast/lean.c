@@ -1,4 +1,6 @@
 #include "autograd/fast/lean.h"
+#include "autograd/backward.h"
+#include "autograd/context.h"
 
 #include <string.h>
 
@@ -116,4 +118,13 @@ void ag_lean_end(void)
     for (ag_tensor *x = ag_tape_first(); x; x = x->next)
         if (x->input_count > 0)
             x->grad = NULL; /* it may hold another tensor's by now */
+}
+
+void ag_backward_lean(ag_tensor *loss)
+{
+    ag_context lean = ag_get_context();
+    lean.lean = true;
+    ag_context before = ag_set_context(lean);
+    ag_backward(loss);
+    ag_set_context(before);
 }

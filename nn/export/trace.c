@@ -1,5 +1,7 @@
 #include "nn/export/trace.h"
 
+#include "nn/layers/scan_replacement.h"
+
 /* Unrelated numbers, so that a wrong formula does not fit them all. The smallest and the long one
  * bring out code that takes another path beyond some size. */
 static const struct {

@@ -1,3 +1,9 @@
+/* Attention is a weighted mean of the source's states s_i. The decoder asks with a query h, and
+ * each s_i has a key, which is the share of its score that does not depend on h.
+ *
+ *     score_i = score(h, key_i)        a part, such as scores/concat.c
+ *     weight_i = e^score_i / Σ_j e^score_j       this is the softmax
+ *     context = Σ_i weight_i s_i */
 #include "nn/layers/attention.h"
 
 const nn_score_kind *nn_score_named(const char *name)

@@ -1,6 +1,7 @@
 #include "nn/layers/scan.h"
 
 #include "autograd/fast/weights.h"
+#include "nn/layers/scan_replacement.h"
 
 nn_bundle nn_bundle_select(nn_bundle bundle, int count, const int rows[])
 {

@@ -1,3 +1,5 @@
+/* These functions compute from the tensor `places`, and not from the lengths, so that they can be
+ * exported. */
 #include "nn/layers/sequences.h"
 
 static int *new_ints(int count)

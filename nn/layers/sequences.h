@@ -20,10 +20,7 @@ typedef struct {
     int *rank;        /* [batch]: each sentence's place in that order */
     int *first_row;   /* [steps + 1]: where each time step begins */
 
-    /* [tokens]: each row's place in a [batch, steps] grid that is read row by row. The functions
-     * below compute from this tensor and not from the numbers above, so that they can be exported.
-     */
-    ag_tensor *places;
+    ag_tensor *places; /* [tokens]: each row's place in a [batch, steps] grid, read row by row */
 } nn_packing;
 
 typedef struct {
@@ -31,8 +28,7 @@ typedef struct {
     const nn_packing *packing;
 } nn_sequences;
 
-/* A token of each sentence, in order, as in a step of a search. It has no packing, and serves for
- * nn_unpack and nn_pack_like. */
+/* A single token of each sentence, as in a step of a search, needs no packing. */
 static inline nn_sequences nn_one_token_each(ag_tensor *rows)
 {
     return (nn_sequences){rows, NULL};

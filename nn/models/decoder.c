@@ -151,7 +151,8 @@ nn_prediction nn_decoder_step(const nn_decoder *decoder, ag_tensor *previous, nn
 nn_prediction nn_decoder_all_steps(const nn_decoder *decoder, nn_sequences previous,
                                    nn_decoding decoding)
 {
-    bool attend_later = decoder->config->score && !decoder->context_gates && !decoder->attending;
+    const bool carried = decoder->context_gates || decoder->attending;
+    const bool attend_later = decoder->config->score && !carried;
     nn_sequences x_gates = nn_with_rows(previous, read_tokens(decoder, previous.rows));
     nn_scanned scanned = nn_scan(attend_later ? advance_cells : advance, decoder, x_gates,
                                  decoding.memory, decoding.state, NN_FORWARD);

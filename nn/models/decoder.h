@@ -12,7 +12,8 @@
  *     attends (Luong):     context = attend(h, the encoder's states)
  *                          logits = W [h; context] + b
  *
- * With input feeding, Luong's cell gets [embed(y); the last step's context]. */
+ * With input feeding, Luong's cell gets [embed(y); the last step's context]. A model without
+ * attention is one whose config has no `score`. */
 #ifndef NN_MODELS_DECODER_H
 #define NN_MODELS_DECODER_H
 
@@ -20,9 +21,10 @@
 #include "nn/models/model.h"
 #include "nn/models/output.h"
 
-/* What stands where in its nn_decoding. The state has each layer's h, and then each layer's c. */
+/* What stands where in its nn_decoding. The state has each layer's h, then each layer's c, and then
+ * the last context for input feeding. */
 enum { NN_MEMORY_STATES, NN_MEMORY_KEYS, NN_MEMORY_MASK };
-enum { NN_STATE_H = 0, NN_STATE_C = NN_MAX_LAYERS, NN_STATE_CONTEXT = 14 };
+enum { NN_STATE_H = 0, NN_STATE_C = NN_MAX_LAYERS, NN_STATE_CONTEXT = 2 * NN_MAX_LAYERS };
 
 /* An idea that a file in additions/ adds to a decoder. It is a struct that begins with this one. */
 typedef struct nn_addition nn_addition;

@@ -34,7 +34,8 @@ nn_prediction nn_model_predict(const nn_model *model, nn_sequences source, nn_se
     return prediction;
 }
 
-/* -log softmax(logits)[target], as a mean over the tokens. */
+/* The cross-entropy, -log softmax(logits)[target], as a mean over the tokens. Its gradient by the
+ * logits is the softmax, less 1 at the target. */
 static ag_tensor *word_loss(const nn_model *model, ag_tensor *logits, ag_tensor *targets,
                             double smoothing)
 {

@@ -13,7 +13,7 @@ typedef struct {
 } nn_decoding;
 
 typedef struct {
-    ag_tensor *logits;    /* [rows, target vocabulary] */
+    ag_tensor *logits;    /* [rows, target vocabulary]: a score for each word that may come next */
     ag_tensor *attention; /* [rows, longest source], or NULL for a model without */
     ag_tensor *features;  /* optional: [rows, any width], what the logits were computed from */
 } nn_prediction;
@@ -38,7 +38,7 @@ struct nn_model {
     /* NULL, unless the model can copy words from the source: see layers/copy.h. */
     const struct nn_copying *copying;
 
-    bool made_from_settings; /* by a translator, so that a model file can make it again */
+    bool made_from_settings; /* and not by a program's own code, so it can be loaded again */
 
     /* A search may write this many tokens for each of the source's, and 10 more. 0 means 2. */
     int length_ratio;
@@ -56,9 +56,9 @@ nn_prediction nn_model_take_steps(const nn_model *model, nn_sequences previous,
                                   nn_decoding decoding, double teacher_forcing);
 
 typedef struct {
-    double teacher_forcing; /* as in nn_model_predict */
-    double smoothing;       /* see ag_smoothed_cross_entropy */
-    double coverage;        /* the weight of nn_coverage_loss, for a model with attention */
+    double teacher_forcing; /* as in nn_model_predict; usually 1 */
+    double smoothing;       /* the share of the target that is spread over all words, or 0 */
+    double coverage;        /* the weight of a loss for attending to a token twice, or 0 */
 } nn_objective;
 
 /* What training lowers, as a mean over the target tokens. */

@@ -1,9 +1,5 @@
 #include "nn/optim/optimizer.h"
 
-#include <math.h>
-
-#include "nn/optim/clipping.h"
-
 nn_optimizer nn_optimizer_new(const nn_optimizer_kind *kind, const nn_parameters *parameters,
                               double rate)
 {
@@ -29,68 +25,4 @@ void nn_optimizer_free(nn_optimizer *optimizer)
 {
     for (int s = 0; s < NN_MOST_STATES; s++)
         nn_parameters_free(&optimizer->state[s]);
-}
-
-typedef struct {
-    const nn_optimizer *optimizer;
-    int index; /* of the parameter */
-    ag_real clip, shrink;
-} job;
-
-/* w = shrink w - rule(clip g), and g = 0. For a large model the time goes into fetching numbers
- * from memory, so all of that is done to one short run, while it is in the cache, before the next.
- */
-AG_VECTORIZED static void update_range(void *work, int begin, int end)
-{
-    const job j = *(job *)work;
-    const nn_optimizer_kind *kind = j.optimizer->kind;
-    const ag_tensor *parameter = j.optimizer->parameters->tensors[j.index];
-    const int run = kind->whole_tensors ? end : 1024;
-    for (int start = begin, count; start < end; start += count) {
-        count = end - start < run ? end - start : run;
-        ag_real *weight = parameter->data + start, *step = parameter->grad + start;
-        nn_update update = {.count = count,
-                            .step = step,
-                            .weight = weight,
-                            .name = parameter->name,
-                            .shape = parameter->shape};
-        for (int s = 0; s < NN_MOST_STATES; s++)
-            if (kind->state[s])
-                update.state[s] = j.optimizer->state[s].tensors[j.index]->data + start;
-
-        for (int i = 0; j.clip != 1 && i < count; i++)
-            step[i] *= j.clip;
-        kind->rule(j.optimizer, update);
-        for (int i = 0; i < count; i++) {
-            weight[i] = j.shrink * weight[i] - step[i];
-            step[i] = 0;
-        }
-    }
-}
-
-double nn_optimizer_step(nn_optimizer *optimizer)
-{
-    const nn_parameters *parameters = optimizer->parameters;
-    for (int s = 0; s < NN_MOST_STATES; s++)
-        if (optimizer->kind->state[s] && optimizer->state[s].count != parameters->count)
-            ag_fail("optimizer: parameters were added after it was made");
-    double norm = nn_gradient_norm(parameters);
-    if (!isfinite(norm)) {
-        nn_parameters_zero_gradients(parameters);
-        return norm;
-    }
-
-    optimizer->steps++;
-    for (int i = 0; i < parameters->count; i++) {
-        ag_tensor *parameter = parameters->tensors[i];
-        if (ag_is_read_only(parameter))
-            continue;
-        /* Weight decay stays apart from the rule, as in AdamW (Loshchilov and Hutter 2019). */
-        double decay = parameter->shape.rank > 1 ? optimizer->weight_decay : 0;
-        job j = {optimizer, i, nn_clip_factor(norm, optimizer->max_norm),
-                 1 - optimizer->rate * decay};
-        ag_parallel(ag_count(parameter), optimizer->kind->whole_tensors ? 0 : 4, update_range, &j);
-        ag_parameter_changed(parameter);
-    }
-    return norm;
 }

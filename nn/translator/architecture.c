@@ -12,13 +12,12 @@ static nn_local_kind local_kind(const nn_settings *settings)
 }
 
 /* For each source word, the target's id of the same spelling, or 0. */
-static int *shared_words(const nn_translator *translator)
+static int *shared_words(const nn_vocab *source, const nn_vocab *target)
 {
-    const nn_vocab *source = translator->vocab[NN_SOURCE];
     int *in_target = g_new0(int, nn_vocab_size(source));
     in_target[NN_EOS] = NN_EOS;
     for (int word = NN_SPECIAL_TOKENS; word < nn_vocab_size(source); word++) {
-        int id = nn_vocab_id(translator->vocab[NN_TARGET], nn_vocab_token(source, word));
+        int id = nn_vocab_id(target, nn_vocab_token(source, word));
         in_target[word] = id == NN_UNK ? 0 : id;
     }
     return in_target;
@@ -50,12 +49,13 @@ static nn_model_config config_of(const nn_settings *settings)
                              .kind = nn_settings_kind(settings, NN_ARCHITECTURES)};
 }
 
-nn_model *nn_architecture_new(const nn_translator *translator, size_t most_to_fill)
+nn_model *nn_architecture_new(const nn_settings *settings, const nn_vocab *source,
+                              const nn_vocab *target, size_t most_to_fill)
 {
-    nn_model_config config = config_of(&translator->settings);
-    g_autofree int *in_target = translator->settings.copy ? shared_words(translator) : NULL;
-    config.source_vocabulary = nn_vocab_size(translator->vocab[NN_SOURCE]);
-    config.target_vocabulary = nn_vocab_size(translator->vocab[NN_TARGET]);
+    nn_model_config config = config_of(settings);
+    g_autofree int *in_target = settings->copy ? shared_words(source, target) : NULL;
+    config.source_vocabulary = nn_vocab_size(source);
+    config.target_vocabulary = nn_vocab_size(target);
     config.copy = in_target;
     nn_model *model = nn_model_new(config.kind, config, most_to_fill);
     model->made_from_settings = true;

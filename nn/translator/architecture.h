@@ -2,10 +2,13 @@
 #ifndef NN_TRANSLATOR_ARCHITECTURE_H
 #define NN_TRANSLATOR_ARCHITECTURE_H
 
-#include "nn/translator/translator.h"
+#include "nn/models/model.h"
+#include "nn/text/vocab.h"
+#include "nn/translator/settings.h"
 
 /* With weights drawn from the current seed as far as nn_model_new's `most_to_fill`. */
-nn_model *nn_architecture_new(const nn_translator *translator, size_t most_to_fill);
+nn_model *nn_architecture_new(const nn_settings *settings, const nn_vocab *source,
+                              const nn_vocab *target, size_t most_to_fill);
 
 /* An NN_ERROR_USAGE if the settings ask for a model that cannot be, such as one that copies but
  * has no attention. */

@@ -181,8 +181,9 @@ bool nn_translator_complete(nn_translator *translator, bool blank, GError **erro
     }
     if (translator->settings.simplify && !nn_simplify_load(error))
         return false;
-    translator->model =
-        nn_architecture_new(translator, blank ? 1 : nn_most_weights(&translator->settings));
+    translator->model = nn_architecture_new(&translator->settings, translator->vocab[NN_SOURCE],
+                                            translator->vocab[NN_TARGET],
+                                            blank ? 1 : nn_most_weights(&translator->settings));
     translator->model->length_ratio = translator->settings.length_ratio;
     return blank ||
            nn_check_weights_fit(&translator->settings, &translator->model->parameters, error);

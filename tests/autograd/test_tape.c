@@ -1,5 +1,6 @@
 #include <pthread.h>
 
+#include "autograd/stand_ins.h"
 #include "tests/support/tensors.h"
 
 TEST(a_tensor_used_twice_gets_both_gradients)

@@ -1,5 +1,6 @@
 /* Long short-term memory (Hochreiter and Schmidhuber 1997, with the forget gate of Gers et al.):
  *
+ *     gates = x W + b + h_previous U      x_gates is x W + b, and `recurrent` is U
  *     c = forget * c_previous + input * update
  *     h = output * tanh(c)
  *

@@ -7,7 +7,7 @@
 
 /* The parts of the decoder's nn_decoding that are theirs. */
 enum { NN_MEMORY_LENGTH = NN_MEMORY_MASK + 1, NN_MEMORY_WORDS, NN_MEMORY_SENTENCE };
-enum { NN_STATE_TIME = NN_STATE_C + NN_MAX_LAYERS, NN_STATE_COVERED };
+enum { NN_STATE_TIME = NN_STATE_CONTEXT + 1, NN_STATE_COVERED };
 
 /* Why the config describes no decoder, or NULL. */
 const char *nn_decoder_objection(const nn_model_config *config);

@@ -45,10 +45,12 @@ static void create(nn_model *model, const nn_model_config *config)
     ag_leave();
 }
 
-static const nn_model_kind recurrent = {.size = sizeof(seq2seq),
-                                        .create = create,
-                                        .uses = "embed hidden layers dropout word-dropout cell "
-                                                "encoder tie normalize attention normalizer query "
-                                                "input-feeding lexical local window copy coverage",
-                                        .objection = nn_decoder_objection};
+static const nn_model_kind recurrent = {
+    .size = sizeof(seq2seq),
+    .create = create,
+    /* The flags that it reads, and what says why some of them cannot go together. */
+    .uses = "embed hidden layers dropout word-dropout cell "
+            "encoder tie normalize attention normalizer query "
+            "input-feeding lexical local window copy coverage",
+    .objection = nn_decoder_objection};
 NN_REGISTER_MODEL(recurrent)
