@@ -46,7 +46,10 @@ ag_tensor *ag_record(const ag_op *op, ag_shape shape, int input_count, ag_tensor
                      .alive = true,
                      .version = ag_current_version()};
     ag_set_dense_shape(y, shape);
-    *(last ? &last->next : &first) = y;
+    if (last)
+        last->next = y;
+    else
+        first = y;
     return last = y;
 }
 
@@ -70,7 +73,10 @@ void ag_tape_drop_after(ag_tensor *survivor)
         last = dropped->previous;
         ag_header_free(dropped);
     }
-    *(last ? &last->next : &first) = NULL;
+    if (last)
+        last->next = NULL;
+    else
+        first = NULL;
 }
 
 /* The scratch memory is one long stretch, which the next step fills again from its start. */

@@ -48,7 +48,7 @@ nn_attended nn_attend(const nn_attention *attention, ag_tensor *query, nn_memory
 {
     ag_enter(attention->name);
     ag_tensor *scores = nn_attention_scores(attention, query, memory.keys); /* [batch, source] */
-    if (memory.bias)
+    if (memory.bias) /* only additions such as coverage set one */
         scores = ag_add(scores, memory.bias);
     /* A softmax over the source, which gives the padding no weight. */
     ag_tensor *weights =

@@ -5,7 +5,8 @@
  *         state, output[time] = function(input[time], fixed, state)
  *
  * At each time it hands over only the sentences that have a token there, and picks those same
- * sentences' rows out of `fixed` and the state. So a cell never deals with lengths or padding. */
+ * sentences' rows out of `fixed` and the state, which come in the batch's own order. So a cell
+ * never deals with lengths or padding. */
 #ifndef NN_LAYERS_SCAN_H
 #define NN_LAYERS_SCAN_H
 
@@ -35,7 +36,7 @@ typedef enum { NN_FORWARD, NN_REVERSE } nn_direction;
 
 typedef struct {
     nn_bundle output; /* all times' outputs, packed like the inputs */
-    nn_bundle state; /* each sentence's last; a tensor whose shape changed on the way is left out */
+    nn_bundle state;  /* each sentence's last; without a Transformer's cache, which grows */
 } nn_scanned;
 
 nn_scanned nn_scan(nn_step_function function, const void *layer, nn_sequences inputs,

@@ -30,6 +30,7 @@ nn_decoder nn_decoder_new(nn_parameters *parameters, const nn_model_config *conf
     return decoder;
 }
 
+/* Each cell starts from the encoder's last h and c as they are, or from zeros if it leaves none. */
 nn_decoding nn_decoder_start(const nn_decoder *decoder, const nn_encoded *encoded)
 {
     const nn_model_config *config = decoder->config;
@@ -127,7 +128,9 @@ static void advance(const void *layer, nn_step *step)
     }
 }
 
-/* 3. Features [rows, hidden or 2 * hidden] give a score for each word, [rows, vocabulary]. */
+/* 3. Features [rows, hidden or 2 * hidden] give a score for each word, [rows, vocabulary].
+ * The output layer is dropout and a Linear. With `tie`, it compares its result with the embeddings.
+ */
 static nn_prediction predict(const nn_decoder *decoder, nn_bundle output)
 {
     return (nn_prediction){.logits = nn_output_forward(&decoder->output, output.part[FEATURES]),
@@ -147,7 +150,8 @@ nn_prediction nn_decoder_step(const nn_decoder *decoder, ag_tensor *previous, nn
 }
 
 /* For training. With the tokens known, stages 1 and 3 run once for all steps, as large products.
- * So does attention, if nothing of it is carried from one step to the next. */
+ * So does attention, if nothing of it is carried from one step to the next. Bahdanau's context
+ * goes into the cell, so his decoder always takes the whole of `advance` at each step. */
 nn_prediction nn_decoder_all_steps(const nn_decoder *decoder, nn_sequences previous,
                                    nn_decoding decoding)
 {

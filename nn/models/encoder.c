@@ -1,8 +1,9 @@
-/* The encoder. A token's embedding is its row in a table of weights. In training, dropout zeroes a
- * random share of those numbers and scales the others up. Then the encoder's kind reads them. The
- * usual kind is nn_scan over a cell, whose last state is where the decoder starts:
+/* The encoder. A token's embedding is its row in a table of weights, and its gradient is added to
+ * that row. In training, dropout zeroes a random share of those numbers and scales the others up.
+ * Then the encoder's kind reads them. The usual kind is nn_scan over a cell, whose last state is
+ * where the decoder starts:
  *
- *     s_i = cell(embed(x_i), s_i-1),  from a state of zeros */
+ *     s_i = cell(embed(x_i), s_i-1),  left to right, from a state of zeros */
 #include "nn/models/encoder.h"
 
 #include "nn/layers/dropout.h"

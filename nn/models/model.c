@@ -34,8 +34,9 @@ nn_prediction nn_model_predict(const nn_model *model, nn_sequences source, nn_se
     return prediction;
 }
 
-/* The cross-entropy, -log softmax(logits)[target], as a mean over the tokens. Its gradient by the
- * logits is the softmax, less 1 at the target. */
+/* The cross-entropy, -log softmax(logits)[target], as a mean over the tokens. One token's
+ * gradient by its logits is the softmax, less 1 at the target; the mean divides that by the tokens.
+ */
 static ag_tensor *word_loss(const nn_model *model, ag_tensor *logits, ag_tensor *targets,
                             double smoothing)
 {

@@ -1,5 +1,6 @@
 /* The update, for any optimizer. Clipping shortens the gradient g, taken as one vector of all the
- * parameters, to at most max_norm. The optimizer's rule then turns it into a step for each weight.
+ * parameters, to a Euclidean length of max_norm at most. The optimizer's rule then turns it into a
+ * step for each weight.
  */
 #include <math.h>
 
@@ -23,7 +24,8 @@ AG_VECTORIZED static void update_range(void *work, int begin, int end)
     const int run = kind->whole_tensors ? end : 1024;
     for (int start = begin, count; start < end; start += count) {
         count = end - start < run ? end - start : run;
-        ag_real *weight = parameter->data + start, *step = parameter->grad + start;
+        ag_real *weight = parameter->data + start;
+        ag_real *step = parameter->grad + start; /* the gradient turns into the step, in place */
         nn_update update = {.count = count,
                             .step = step,
                             .weight = weight,
@@ -64,8 +66,9 @@ double nn_optimizer_step(nn_optimizer *optimizer)
         double decay = parameter->shape.rank > 1 ? optimizer->weight_decay : 0;
         job j = {optimizer, i, nn_clip_factor(norm, optimizer->max_norm),
                  1 - optimizer->rate * decay};
-        /* update_range(&j, 0, count), which threads may share unless the rule needs it whole. */
-        ag_parallel(ag_count(parameter), optimizer->kind->whole_tensors ? 0 : 4, update_range, &j);
+        /* This is update_range(&j, 0, count). Threads share the range if its cost is worth it. */
+        size_t cost_of_a_weight = optimizer->kind->whole_tensors ? 0 : 4;
+        ag_parallel(ag_count(parameter), cost_of_a_weight, update_range, &j);
         ag_parameter_changed(parameter);
     }
     return norm;

@@ -32,7 +32,7 @@ double nn_train_step(nn_trainer *trainer)
 {
     double loss = nn_find_gradient(trainer);
     trainer->progress.gradient_norm = NAN;
-    if (nn_loss_is_hopeless(loss)) /* NaN, or huge */
+    if (nn_loss_is_hopeless(loss)) /* NaN or huge, which ends the training */
         return loss;
     NN_TELL(trainer->listeners, before_update, &trainer->progress); /* logs may read the gradient */
 

@@ -4,7 +4,11 @@
  *     c = forget * c_previous + input * update
  *     h = output * tanh(c)
  *
- * c passes from step to step by addition, with no matrix in between, and so does its gradient. */
+ * A gate is a sigmoid, from 0 to 1, which says how much gets through. c passes from step to step by
+ * addition, with no matrix in between, and so does its gradient.
+ *
+ * nn_cell_input computes x_gates for all tokens before the loop over time, and nn_cell_step calls
+ * the function below at each time. */
 #include "nn/layers/cell.h"
 
 static nn_state lstm_step(const nn_cell *lstm, ag_tensor *x_gates, nn_state previous)
