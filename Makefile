@@ -101,7 +101,7 @@ KINDS := autograd/accelerator.c autograd/fast/accelerator.c nn/layers/parts.c $(
 CORE := $(OUT)/libgradus-core.a
 REST := $(OUT)/libgradus.a
 CORE_OBJECTS := $(call objects,$(filter-out $(KINDS) $(OTHER_BACKENDS),$(call find,$(CORE_FOLDERS),*.c))) $(OUT)/obj/kinds.o
-REST_OBJECTS := $(call objects,$(call find,nn/base nn/text nn/plot nn/translator nn/store nn/inspect nn/train nn/export,*.c))
+REST_OBJECTS := $(call objects,$(call find,nn/base nn/text nn/plot nn/translator nn/store nn/inspect nn/train nn/compare nn/export,*.c))
 COMMAND_OBJECTS := $(call objects,$(call find,examples/cli,*.c))
 
 # Rebuilding is parallel, unless the caller has chosen otherwise. A sub-make shares its parent's jobs.
@@ -159,7 +159,7 @@ $(OUT)/gradus: $(COMMAND_OBJECTS) $(REST) $(CORE)
 	@$(CC) $^ $(LIBS) -ldl -o $@
 
 # Any other program is one file. If it includes only the core, it links only the core.
-needs_rest = $(shell grep -lE 'include "nn/(nn\.h|base|text|plot|translator|store|inspect|train|export)' $(1))
+needs_rest = $(shell grep -lE 'include "nn/(nn\.h|base|text|plot|translator|store|inspect|train|compare|export)' $(1))
 .SECONDEXPANSION:
 $(OUT)/programs/%: $(OUT)/obj/%.o $$(if $$(call needs_rest,$$*.c),$(REST)) $(CORE)
 	@mkdir -p $(@D)

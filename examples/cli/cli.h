@@ -59,14 +59,19 @@ struct cli_command {
 };
 
 extern const cli_command cli_corpus_command, cli_score_command, cli_tokenize_command,
-    cli_train_command, cli_translate_command, cli_evaluate_command, cli_attend_command,
-    cli_gradients_command, cli_quantize_command, cli_export_command, cli_info_command;
+    cli_train_command, cli_translate_command, cli_evaluate_command, cli_experiment_command,
+    cli_compare_command, cli_attend_command, cli_gradients_command, cli_quantize_command,
+    cli_export_command, cli_info_command;
 
 /* Whether the user gave the flag of that name. */
 bool cli_given(const cli_call *call, const char *name);
 
 /* What was typed for that flag, or NULL. */
 const char *cli_typed_value(const cli_call *call, const char *name);
+
+/* The flag as it was given, for another command line: "--cell=gru", "--no-tie". There is a word for
+ * each time, and then NULL. Free them with g_strfreev. */
+char **cli_typed_words(const cli_call *call, const char *name);
 
 /* Checks the text against the option's range, and stores it through `integer` or `real`. */
 bool cli_store_number(const cli_option *option, const char *text, GError **error);

@@ -65,6 +65,11 @@ void cli_catch_interruptions(nn_checkpoints *checkpoints)
     sigaction(SIGTERM, &action, NULL);
 }
 
+bool cli_signal_was_caught(void)
+{
+    return caught;
+}
+
 void cli_end_by_caught_signal(void)
 {
     if (caught)

@@ -12,6 +12,8 @@ bool cli_join_team(const nn_team **team, GError **error);
  * signal, a moment later, ends the program at once. */
 void cli_catch_interruptions(nn_checkpoints *checkpoints);
 
+bool cli_signal_was_caught(void);
+
 /* If a signal was caught, ends the program by it: that is how a shell knows to stop its script. */
 void cli_end_by_caught_signal(void);
 

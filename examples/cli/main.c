@@ -15,9 +15,10 @@ enum { EXIT_USAGE = 2 };
 
 /* In the order of --help. */
 static const cli_command *const COMMANDS[] = {
-    &cli_train_command,     &cli_translate_command, &cli_evaluate_command, &cli_attend_command,
-    &cli_gradients_command, &cli_quantize_command,  &cli_export_command,   &cli_info_command,
-    &cli_score_command,     &cli_corpus_command,    &cli_tokenize_command,
+    &cli_train_command,    &cli_translate_command, &cli_evaluate_command,  &cli_experiment_command,
+    &cli_compare_command,  &cli_attend_command,    &cli_gradients_command, &cli_quantize_command,
+    &cli_export_command,   &cli_info_command,      &cli_score_command,     &cli_corpus_command,
+    &cli_tokenize_command,
 };
 
 static void print_help(FILE *stream)
@@ -74,10 +75,12 @@ static void shorten_spinning(char **argv)
     if (getenv("OMP_WAIT_POLICY"))
         return;
     setenv("KMP_BLOCKTIME", "1", 0);
+    const bool trains = g_strv_contains((const char *[]){"train", "experiment", NULL}, argv[1]);
     if (!getenv("GOMP_SPINCOUNT") &&
-        g_strv_contains((const char *[]){"train", "translate", "evaluate", NULL}, argv[1])) {
+        (trains ||
+         g_strv_contains((const char *[]){"translate", "evaluate", "compare", NULL}, argv[1]))) {
         g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-        setenv("GOMP_SPINCOUNT", g_str_equal(argv[1], "train") ? "700" : "2000", 0);
+        setenv("GOMP_SPINCOUNT", trains ? "700" : "2000", 0);
         if (self)
             execv(self, argv);
     }

@@ -38,6 +38,17 @@ const char *cli_typed_value(const cli_call *call, const char *name)
     return values ? values[g_strv_length(values) - 1] : NULL;
 }
 
+char **cli_typed_words(const cli_call *call, const char *name)
+{
+    const struct cli_typed *typed = find(call, name);
+    char **words = g_new0(char *, (typed->values ? g_strv_length(typed->values) : 1) + 1);
+    for (int i = 0; typed->values && typed->values[i]; i++)
+        words[i] = g_strconcat("--", name, "=", typed->values[i], NULL);
+    if (!typed->values && (typed->present || typed->negated))
+        words[0] = g_strconcat("--", typed->negated ? typed->negation : name, NULL);
+    return words;
+}
+
 bool cli_store_number(const cli_option *option, const char *text, GError **error)
 {
     if (option->integer) {

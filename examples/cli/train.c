@@ -14,7 +14,7 @@ static nn_settings settings;
 static const char *out, *const *valid_paths, *valid_columns, *watched;
 static int preset;
 static json_t *resumed_settings; /* of a checkpoint from version 0.1, whose presets were others */
-static bool force, resume, log_gradients, profile;
+static bool force, resume, dry_run, log_gradients, profile;
 
 static const cli_option options[] = {
     {"out", "MODEL", "Where to save the model", .text = &out, .required = true},
@@ -28,6 +28,8 @@ static const cli_option options[] = {
     {"force", NULL, "Replace MODEL if it exists", .flag = &force},
     {"resume", NULL, "Go on from MODEL's checkpoint; give the same corpus and flags",
      .flag = &resume},
+    {"dry-run", NULL, "Only check the flags and corpus, and print the settings as JSON",
+     .flag = &dry_run},
     {"watch", "SENTENCE", "Draw how its alignment forms, epoch by epoch", .text = &watched},
     {"log-gradients", NULL, "Log and plot gradient norms, update sizes and clipping",
      .flag = &log_gradients},
@@ -290,7 +292,7 @@ static bool run(const cli_call *call, GError **error)
             team->leave();
         return !leads || report_finished(call, error);
     }
-    if (!choose_settings(call, 0, error) || (leads && !claim_out(call, error)))
+    if (!choose_settings(call, 0, error) || (leads && !dry_run && !claim_out(call, error)))
         return false;
     cli_apply_threads();
     cli_corpus.first_rules = settings.text_rules == 1;
@@ -307,6 +309,15 @@ static bool run(const cli_call *call, GError **error)
         nn_trainer_new(translator, train, valid->count ? valid : train, out, error);
     if (!trainer)
         return false;
+    if (dry_run) {
+        cli_print_json(json_pack("{so sI sI}", "settings",
+                                 nn_settings_to_json(&translator->settings), "parameters",
+                                 (json_int_t)nn_parameters_size(&translator->model->parameters),
+                                 "steps", (json_int_t)trainer->progress.steps));
+        if (team)
+            team->leave();
+        return true;
+    }
 
     cli_catch_interruptions(checkpoints);
     bool well =

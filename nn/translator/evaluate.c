@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "nn/text/chrf.h"
 #include "nn/text/normalize.h"
 #include "nn/translator/dataset.h"
 
@@ -62,47 +61,54 @@ char *nn_length_band_label(const nn_length_band *band)
                                      : g_strdup_printf("%d-%d", band->shortest, band->longest);
 }
 
-static void score_items(nn_evaluation *evaluation)
+/* Texts too short for a 4-gram get BLEU 0 however right they are, so there chrF decides. */
+static void measure_references(nn_evaluation *evaluation)
 {
     static const int longest[NN_LENGTH_BANDS] = {5, 10, 15, 20, 30, 40, G_MAXINT};
-    nn_bleu_settings settings = evaluation->bleu_settings;
-    nn_bleu_counts all = {0}, by_length[NN_LENGTH_BANDS] = {0};
-    for (int i = 0; i < evaluation->items->count; i++) {
-        const char **references = evaluation->items->items[i].references;
-        g_auto(GStrv) tokens = nn_bleu_tokenize(references[0], settings);
-        int band = 0;
-        while ((int)g_strv_length(tokens) > longest[band])
-            band++;
-        evaluation->by_length[band].sentences++;
-        nn_bleu_add(&by_length[band], evaluation->translations[i], references, settings);
-        nn_bleu_add(&all, evaluation->translations[i], references, settings);
+    for (int band = 0; band < NN_LENGTH_BANDS; band++)
+        evaluation->by_length[band] = (nn_length_band){.shortest = band ? longest[band - 1] + 1 : 1,
+                                                       .longest = longest[band]};
+    int too_short = 0, count = evaluation->items->count;
+    evaluation->bands = g_new0(int, count);
+    for (int i = 0; i < count; i++) {
+        const char *reference = evaluation->items->items[i].references[0];
+        g_auto(GStrv) tokens = nn_bleu_tokenize(reference, evaluation->bleu_settings);
+        int length = g_strv_length(tokens);
+        while (length > longest[evaluation->bands[i]])
+            evaluation->bands[i]++;
+        evaluation->by_length[evaluation->bands[i]].sentences++;
+        too_short += length < NN_BLEU_ORDER;
     }
-    evaluation->bleu = nn_bleu_score(&all, settings).score;
-    for (int band = 0; band < NN_LENGTH_BANDS; band++) {
-        evaluation->by_length[band].shortest = band ? longest[band - 1] + 1 : 1;
-        evaluation->by_length[band].longest = longest[band];
-        evaluation->by_length[band].bleu = nn_bleu_score(&by_length[band], settings).score;
-    }
+    evaluation->metric = 2 * too_short > count ? NN_CHRF : NN_BLEU;
 }
 
-/* Texts too short for a 4-gram get BLEU 0 however right they are, so there chrF decides. The loss
- * only breaks ties, as between the zeros that BLEU starts with. */
-static void score_characters(nn_evaluation *evaluation)
+nn_tally nn_evaluation_total(const nn_evaluation *evaluation, int band)
 {
-    nn_chrf_counts counts = {0};
-    int exact = 0, too_short = 0, count = evaluation->items->count;
-    for (int i = 0; i < count; i++) {
-        const char *translation = evaluation->translations[i];
-        const char **references = evaluation->items->items[i].references;
-        g_auto(GStrv) tokens = nn_bleu_tokenize(references[0], evaluation->bleu_settings);
-        too_short += g_strv_length(tokens) < NN_BLEU_ORDER;
-        nn_chrf_add(&counts, translation, references, evaluation->caseless);
-        exact += nn_is_exact_match(translation, references, evaluation->caseless);
+    nn_tally total = {0};
+    for (int i = 0; i < evaluation->items->count; i++)
+        if (band == NN_ALL_LENGTHS || evaluation->bands[i] == band)
+            nn_tally_add(&total, &evaluation->tallies[i]);
+    return total;
+}
+
+void nn_evaluation_score(nn_evaluation *evaluation, bool caseless)
+{
+    const nn_items *items = evaluation->items;
+    evaluation->caseless = caseless;
+    for (int i = 0; i < items->count; i++)
+        evaluation->tallies[i] =
+            nn_tally_of(evaluation->translations[i], items->items[i].references,
+                        evaluation->bleu_settings, caseless);
+    for (int band = 0; band < NN_LENGTH_BANDS; band++) {
+        nn_tally total = nn_evaluation_total(evaluation, band);
+        evaluation->by_length[band].bleu = nn_tally_score(&total, NN_BLEU);
     }
-    evaluation->chrf = nn_chrf_score(&counts);
-    evaluation->exact = (double)exact / MAX(count, 1);
-    evaluation->merit =
-        (2 * too_short > count ? evaluation->chrf : evaluation->bleu) - 1e-6 * evaluation->loss;
+    nn_tally total = nn_evaluation_total(evaluation, NN_ALL_LENGTHS);
+    evaluation->bleu = nn_tally_score(&total, NN_BLEU);
+    evaluation->chrf = nn_tally_score(&total, NN_CHRF);
+    evaluation->exact = nn_tally_score(&total, NN_EXACT) / 100;
+    /* The loss only breaks ties, as between the zeros that BLEU starts with. */
+    evaluation->merit = nn_tally_score(&total, evaluation->metric) - 1e-6 * evaluation->loss;
 }
 
 static bool writes_no_capitals(const nn_translator *translator)
@@ -120,11 +126,11 @@ nn_evaluation *nn_evaluate(const nn_translator *translator, const nn_corpus *cor
     g_autofree const char **targets = nn_corpus_sample(corpus, NN_TARGET);
     evaluation->bleu_settings =
         (nn_bleu_settings){.tokenizer = nn_bleu_tokenizer_for(targets), .lowercase = true};
-    evaluation->caseless = writes_no_capitals(translator);
+    evaluation->tallies = g_new(nn_tally, evaluation->items->count);
     evaluation->loss = mean_loss(translator, corpus);
     translate_items(evaluation, translator, settings);
-    score_items(evaluation);
-    score_characters(evaluation);
+    measure_references(evaluation);
+    nn_evaluation_score(evaluation, writes_no_capitals(translator));
     return evaluation;
 }
 
@@ -132,6 +138,8 @@ void nn_evaluation_free(nn_evaluation *evaluation)
 {
     nn_items_free(evaluation->items);
     g_strfreev(evaluation->translations);
+    g_free(evaluation->tallies);
+    g_free(evaluation->bands);
     g_free(evaluation);
 }
 
