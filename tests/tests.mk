@@ -51,6 +51,7 @@ watch:
 
 browser-test: $(OUT)/gradus $(call program,$(wildcard tests/browser/*.c))
 	python3 tests/browser/explorer.py $(OUT)
+	python3 tests/browser/comparison.py $(OUT)
 
 # These two work on a copy of the source.
 mutants:
@@ -62,6 +63,7 @@ template-test:
 # These two need a Python with PyTorch (see docs/testing.md). DATA is a folder of real corpora.
 parity: $(OUT)/gradus $(call program,$(wildcard tests/parity/*.c))
 	$(PYTHON) tests/parity/text.py $(OUT) $(DATA)
+	$(PYTHON) tests/parity/bootstrap.py $(OUT)
 	$(PYTHON) tests/parity/model.py $(OUT)
 	$(PYTHON) tests/parity/transformer.py $(OUT)
 

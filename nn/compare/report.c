@@ -171,8 +171,14 @@ json_t *nn_comparison_report(nn_comparison *comparison)
         if (i > 0)
             json_array_append_new(verdicts, verdict_json(comparison, groups, i));
     }
-    for (int i = 0; i < comparison->count; i++)
+    double best = 0;
+    for (int i = 0; i < comparison->count; i++) {
+        best = fmax(best, nn_estimate_mean(groups[i]).value);
         g_free((nn_measurement *)groups[i].models);
+    }
+    if (best < 1 && comparison->metric != NN_CHRF)
+        nn_comparison_note(comparison, "Every score is below 1, which says little. Train for "
+                                       "longer, or judge by --metric chrf.");
     return json_pack(
         "{so si ss ss sb so so sO}", "test", file_name_json(comparison->test->name), "sentences",
         first->items->count, "metric", nn_metric_names[comparison->metric], "tokenize",

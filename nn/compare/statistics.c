@@ -156,8 +156,8 @@ nn_estimate nn_estimate_gap(nn_group baseline, nn_group other, bool same_models)
  * Add up thin strips of that from the far end, until they hold `risk` of the whole area. */
 double nn_student_t(double freedom, double risk)
 {
-    enum { STRIPS = 4000 };
-    freedom = fmin(freedom, 2000); /* beyond that t hardly changes, and the peak is too narrow */
+    enum { STRIPS = 1000 };
+    freedom = fmin(freedom, 1000); /* beyond that t hardly changes, and the peak is too narrow */
     double height[STRIPS], width = G_PI_2 / STRIPS, area = 0;
     for (int i = 0; i < STRIPS; i++)
         area += height[i] = pow(cos((i + 0.5) * width), freedom - 1);
@@ -194,13 +194,24 @@ double nn_margin(nn_estimate estimate, double risk)
 
 /* New seeds would measure the gap anew. Four times in five, they fall short of it by less than 0.84
  * of their standard deviation. */
+static bool would_tell(nn_estimate estimate, int seeds, double gap, double risk)
+{
+    estimate.seeds[0] = estimate.seeds[1] = seeds;
+    double freedom = 0, shortfall = 0.84 * sqrt(from_seeds(estimate, &freedom));
+    return nn_margin(estimate, risk) < gap - shortfall;
+}
+
 int nn_seeds_to_tell(nn_estimate estimate, double gap, double risk)
 {
-    for (int seeds = 2; seeds <= NN_MOST_SEEDS && estimate.counts_seeds; seeds++) {
-        estimate.seeds[0] = estimate.seeds[1] = seeds;
-        double freedom = 0, shortfall = 0.84 * sqrt(from_seeds(estimate, &freedom));
-        if (nn_margin(estimate, risk) < gap - shortfall)
-            return seeds;
+    int too_few = 1, enough = NN_MOST_SEEDS;
+    if (!estimate.counts_seeds || !would_tell(estimate, enough, gap, risk))
+        return 0;
+    while (enough - too_few > 1) {
+        const int middle = (too_few + enough) / 2;
+        if (would_tell(estimate, middle, gap, risk))
+            enough = middle;
+        else
+            too_few = middle;
     }
-    return 0;
+    return enough;
 }

@@ -71,10 +71,12 @@ char *nn_verdict_describe(const nn_verdict *verdict, const char *variant, const 
                         variant, direction, baseline);
     else
         g_string_printf(text, "%s is %s than %s", variant, direction, baseline);
-    g_string_append_printf(text, ": %s %+.1f", unit, gap);
+    /* Which side of 0 an end lies on must not be rounded away. */
+    const double low = gap - verdict->margin, high = gap + verdict->margin;
+    const int places = fmin(fabs(gap), fmin(fabs(low), fabs(high))) < 0.05 ? 2 : 1;
+    g_string_append_printf(text, ": %s %+.*f", unit, places, gap);
     if (isfinite(verdict->margin))
-        g_string_append_printf(text, " (%+.1f to %+.1f)", gap - verdict->margin,
-                               gap + verdict->margin);
+        g_string_append_printf(text, " (%+.*f to %+.*f)", places, low, places, high);
     g_string_append_c(text, '.');
     if (verdict->outcome == NN_TOO_CLOSE || verdict->outcome == NN_ONE_SEED)
         add_advice(text, verdict);

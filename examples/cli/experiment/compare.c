@@ -55,8 +55,9 @@ static bool score(nn_comparison *comparison, const cli_group *group, bool backwa
             return nn_fail(error, NN_ERROR_DATA,
                            "%s translates in the other direction from the first model", path);
         g_autofree char *checkpoint = nn_path_beside_model(path, "checkpoint.safetensors");
-        if (g_file_test(checkpoint, G_FILE_TEST_EXISTS))
-            nn_comparison_note(comparison, "The training of %s has not ended.", path);
+        g_autofree char *log = nn_path_beside_model(path, "unfinished.log");
+        if (g_file_test(checkpoint, G_FILE_TEST_EXISTS) || g_file_test(log, G_FILE_TEST_EXISTS))
+            nn_comparison_note(comparison, "The training of %s did not reach its end.", path);
         nn_comparison_add_run(comparison, translator, path);
     }
     return true;
