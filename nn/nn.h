@@ -3,6 +3,9 @@
 #define NN_NN_H
 
 #include "nn/base/error.h"
+#include "nn/compare/comparison.h"
+#include "nn/compare/statistics.h"
+#include "nn/compare/verdict.h"
 #include "nn/core.h"
 #include "nn/export/export.h"
 #include "nn/inspect/gradient_flow.h"
@@ -20,6 +23,7 @@
 #include "nn/text/chinese.h"
 #include "nn/text/corpus.h"
 #include "nn/text/subwords/subwords.h"
+#include "nn/text/tally.h"
 #include "nn/text/tokenizer.h"
 #include "nn/text/vocab.h"
 #include "nn/train/checkpoints.h"

@@ -5,6 +5,7 @@
 
 #include "nn/compare/comparison.h"
 #include "nn/inspect/reading.h"
+#include "nn/plot/colour.h"
 #include "nn/store/model_file.h"
 
 /* The Makefile turns each file in page/ into a list of its bytes. */
@@ -64,10 +65,8 @@ static double best_minus_worst(const nn_comparison *comparison, int sentence)
 static json_t *strings_json(const char *const strings[], int count)
 {
     json_t *list = json_array();
-    for (int i = 0; i < count; i++) {
-        g_autofree char *valid = g_utf8_make_valid(strings[i], -1);
-        json_array_append_new(list, json_string(valid));
-    }
+    for (int i = 0; i < count; i++)
+        json_array_append_new(list, nn_page_text(strings[i]));
     return list;
 }
 
@@ -156,14 +155,24 @@ static json_t *logs_json(const nn_comparison *comparison)
     return logs;
 }
 
+/* For each percentage. */
+static json_t *colours_json(void)
+{
+    json_t *colours = json_array();
+    for (int percent = 0; percent <= 100; percent++)
+        json_array_append_new(colours, json_sprintf("#%06x", nn_colour_of(percent / 100.0F)));
+    return colours;
+}
+
 bool nn_comparison_write_page(const nn_comparison *comparison, json_t *report, const char *path,
                               GError **error)
 {
     g_autoptr(json_t) data =
-        json_pack("{sO so so}", "report", report, "logs", logs_json(comparison), "sentences",
-                  most_different_sentences(comparison));
+        json_pack("{sO so so so}", "report", report, "colours", colours_json(), "logs",
+                  logs_json(comparison), "sentences", most_different_sentences(comparison));
     for (int i = 0; i < comparison->count; i++)
         if (!add_translations(&comparison->variants[i], json_object_get(data, "sentences"), error))
             return false;
-    return nn_page_write((nn_page){html, style, scripts}, data, path, error);
+    return nn_page_write((const char *)html, (const char *)style, (const char *)scripts,
+                         g_steal_pointer(&data), path, error);
 }

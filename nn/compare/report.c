@@ -4,16 +4,11 @@
 #include <math.h>
 
 #include "nn/compare/verdict.h"
+#include "nn/plot/page.h"
 
 static json_t *number_or_null(double number)
 {
     return isfinite(number) ? json_real(number) : json_null();
-}
-
-static json_t *file_name_json(const char *name)
-{
-    g_autofree char *valid = g_utf8_make_valid(name, -1);
-    return json_string(valid);
 }
 
 /* If any model writes only small letters, it is fair to ignore case for all. */
@@ -80,7 +75,7 @@ static json_t *bands_json(const nn_variant *variant, nn_metric metric)
 static json_t *run_json(const nn_run *run, nn_metric chosen)
 {
     json_t *object =
-        json_pack("{so si sf so}", "model", file_name_json(run->path), "seed", run->seed, "score",
+        json_pack("{so si sf so}", "model", nn_page_text(run->path), "seed", run->seed, "score",
                   run_score(run, chosen, NN_ALL_LENGTHS), "seconds", number_or_null(seconds(run)));
     for (nn_metric metric = 0; metric < NN_METRICS; metric++)
         json_object_set_new(object, nn_metric_names[metric],
@@ -180,7 +175,7 @@ json_t *nn_comparison_report(nn_comparison *comparison)
         nn_comparison_note(comparison, "Every score is below 1, which says little. Train for "
                                        "longer, or judge by --metric chrf.");
     return json_pack(
-        "{so si ss ss sb so so sO}", "test", file_name_json(comparison->test->name), "sentences",
+        "{so si ss ss sb so so sO}", "test", nn_page_text(comparison->test->name), "sentences",
         first->items->count, "metric", nn_metric_names[comparison->metric], "tokenize",
         nn_bleu_tokenizer_names[first->bleu_settings.tokenizer], "chrf_lowercase", caseless,
         "variants", variants, "verdicts", verdicts, "notes", comparison->notes);

@@ -1,33 +1,41 @@
 #include "nn/plot/page.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "nn/plot/colour.h"
 #include "nn/plot/seal.h"
 
-enum { COLOURS = 65 };
+json_t *nn_page_text(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
+    return json_string(valid);
+}
+
+json_t *nn_page_number(double number)
+{
+    if (fabs(number) < 0.5e-4) /* most of a heatmap; an integer is shorter, and quicker to print */
+        return json_integer(0);
+    return isfinite(number) ? json_real(round(number * 1e4) / 1e4) : json_null();
+}
 
 static char *replace(const char *text, const char *marker, const char *replacement)
 {
-    g_auto(GStrv) pieces = g_strsplit(text, marker, -1);
-    return g_strjoinv(replacement, pieces);
+    g_auto(GStrv) between = g_strsplit(text, marker, -1);
+    return g_strjoinv(replacement, between);
 }
 
-bool nn_page_write(nn_page page, json_t *data, const char *path, GError **error)
+bool nn_page_write(const char *html, const char *style, const char *scripts, json_t *data,
+                   const char *path, GError **error)
 {
-    json_t *colours = json_array();
-    for (int i = 0; i < COLOURS; i++)
-        json_array_append_new(colours, json_sprintf("#%06x", nn_colour_of(i / (COLOURS - 1.0F))));
-    json_object_set_new(data, "colours", colours);
     char *json = json_dumps(data, JSON_COMPACT | JSON_REAL_PRECISION(7));
+    json_decref(data);
     /* Only "</script" and "<!--" mean anything to HTML in there, and both need a "<". */
     g_autofree char *escaped = replace(json, "<", "\\u003c");
     free(json);
-    g_autofree char *styled =
-        replace((const char *)page.html, "/* STYLE */", (const char *)page.style);
-    g_autofree char *scripted = replace(styled, "/* SCRIPTS */", (const char *)page.scripts);
+    g_autofree char *styled = replace(html, "/* STYLE */", style);
+    g_autofree char *scripted = replace(styled, "/* SCRIPTS */", scripts);
     /* The data goes in last, so that no label is taken for a marker. */
-    g_autofree char *whole = replace(scripted, "\"DATA\"", escaped);
-    return nn_plot_write_sealed(path, whole, strlen(whole), error);
+    g_autofree char *page = replace(scripted, "\"DATA\"", escaped);
+    return nn_plot_write_sealed(path, page, strlen(page), error);
 }

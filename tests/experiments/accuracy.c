@@ -1,5 +1,5 @@
-/* accuracy MODEL PAIRS: prints the percentage of target tokens that the model guesses right, when
- * it is fed the true tokens and when it is fed its own. */
+/* accuracy PAIRS MODEL...: prints the percentage of target tokens that each model guesses right,
+ * when it is fed the true tokens and when it is fed its own. Then one slip can cost it the rest. */
 #include <stdio.h>
 
 #include "nn/nn.h"
@@ -22,16 +22,20 @@ static double accuracy(const nn_model *model, const nn_batches *batches, double 
 int main(int argc, char **argv)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(nn_translator) translator = argc == 3 ? nn_translator_load(argv[1], &error) : NULL;
-    g_autoptr(nn_corpus) corpus = translator ? nn_corpus_read(argv[2], NULL, &error) : NULL;
-    if (!corpus) {
-        fprintf(stderr, "%s\n", error ? error->message : "usage: accuracy MODEL PAIRS");
-        return 1;
-    }
-    g_autoptr(nn_dataset) dataset = nn_dataset_new(translator, corpus, NN_MAX_SENTENCE_TOKENS);
-    g_autoptr(nn_batches) batches = nn_batches_new(dataset, 32, 0, 0);
+    g_autoptr(nn_corpus) corpus = argc > 2 ? nn_corpus_read(argv[1], NULL, &error) : NULL;
     ag_set_mode(AG_NO_GRAD);
-    printf("[%f, %f]\n", accuracy(translator->model, batches, 1),
-           accuracy(translator->model, batches, 0));
-    return 0;
+    for (int i = 2; corpus && i < argc; i++) {
+        g_autoptr(nn_translator) translator = nn_translator_load(argv[i], &error);
+        if (!translator)
+            break;
+        g_autoptr(nn_dataset) dataset = nn_dataset_new(translator, corpus, NN_MAX_SENTENCE_TOKENS);
+        g_autoptr(nn_batches) batches = nn_batches_new(dataset, 32, 0, 0);
+        const double forced = accuracy(translator->model, batches, 1);
+        const double running_free = accuracy(translator->model, batches, 0);
+        printf("%s: teacher-forced %.1f%%, free-running %.1f%%, gap %.1f\n", argv[i], forced,
+               running_free, forced - running_free);
+    }
+    if (!corpus || error)
+        fprintf(stderr, "%s\n", error ? error->message : "usage: accuracy PAIRS MODEL...");
+    return !corpus || error;
 }

@@ -61,6 +61,6 @@ int main(int argc, char **argv)
         for (int i = 0; i < SENTENCES; i++)
             nn_search_result_free(&results[i]);
     }
-    printf("%f\n", least);
+    printf("%s, source of %s: %.0f µs\n", argv[1], argv[2], least);
     return 0;
 }

@@ -44,7 +44,9 @@ def check_report(report: Any, results: list[Any]) -> None:
         name = f"{report['metric']} of {variant['name']}"
         check(name, variant["score"], result.score, 1e-6)
         # The two widths have standard errors of 2.2% and 1.6%.
-        check(f"{name}, margin", (variant["high"] - variant["low"]) / 2, result.ci, 0.11 * result.ci)
+        check(
+            f"{name}, margin", (variant["high"] - variant["low"]) / 2, result.ci, 0.11 * result.ci
+        )
     for verdict, result in zip(report["verdicts"], results[1:], strict=True):
         p = (verdict["bootstrap_p"] + result.p_value) / 2
         error = math.sqrt(2 * p * (1 - p) / DRAWS)

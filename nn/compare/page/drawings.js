@@ -114,7 +114,7 @@ function drawHeatmap(area, { source, target, glosses, weights }) {
   area.append(picture);
   weights.forEach((weight, i) => {
     const [row, column] = [Math.floor(i / source.length), i % source.length];
-    const fill = data.colours[Math.round((weight / 100) * (data.colours.length - 1))];
+    const fill = data.colours[weight];
     const box = { x: column * cell, y: row * cell, width: cell, height: cell, fill };
     const tip = svg("title", {}, `${target[row]} ← ${source[column]}: ${weight}%`);
     picture.append(svg("rect", { ...box, "shape-rendering": "crispEdges" }, tip));

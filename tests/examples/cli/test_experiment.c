@@ -19,7 +19,8 @@ static json_t *report_of(const char *line)
 
 static const json_t *field(const json_t *report, const char *list, int index, const char *key)
 {
-    const json_t *value = json_object_get(json_array_get(json_object_get(report, list), index), key);
+    const json_t *value =
+        json_object_get(json_array_get(json_object_get(report, list), index), key);
     ck_assert_msg(value, "%s[%d] has no %s", list, index, key);
     return value;
 }
@@ -30,14 +31,16 @@ static const char *variants_of(const char *line)
     g_autoptr(json_t) report = report_of(line);
     g_autoptr(GString) text = g_string_new(NULL);
     for (size_t i = 0; i < json_array_size(json_object_get(report, "variants")); i++)
-        g_string_append_printf(text, "%s:%d ", json_string_value(field(report, "variants", i, "name")),
+        g_string_append_printf(text, "%s:%d ",
+                               json_string_value(field(report, "variants", i, "name")),
                                (int)json_integer_value(field(report, "variants", i, "seeds")));
     return g_intern_string(text->str);
 }
 
 TEST(each_run_is_the_model_that_train_makes_and_has_the_score_that_evaluate_gives)
 {
-    g_autoptr(json_t) report = report_of(EXPERIMENT "--vary cell=rnn,gru --seed 5 --metric chrf --out e --json");
+    g_autoptr(json_t) report =
+        report_of(EXPERIMENT "--vary cell=rnn,gru --seed 5 --metric chrf --out e --json");
     command_output("PATH=/none \"$0\" train e/train.jsonl --valid e/valid.jsonl " TINY
                    "--threads 1 --epochs 1 --cell gru --seed 6 --out m &&"
                    "cmp m e/cell=gru/seed-6.safetensors && test -s e/index.html");
@@ -48,8 +51,8 @@ TEST(each_run_is_the_model_that_train_makes_and_has_the_score_that_evaluate_give
     ck_assert(json_equal(json_object_get(second, "bleu"), json_object_get(alone, "bleu")));
     ck_assert_str_eq(command_output("cat e/*.jsonl | sort -u | wc -l | tr -d ' '"), "120\n");
 
-    g_autoptr(json_t) again =
-        report_of("gradus compare e/cell=rnn e/cell=gru e/test.jsonl --max-length 6 --metric chrf --json");
+    g_autoptr(json_t) again = report_of(
+        "gradus compare e/cell=rnn e/cell=gru e/test.jsonl --max-length 6 --metric chrf --json");
     ck_assert(json_equal(json_object_get(report, "verdicts"), json_object_get(again, "verdicts")));
 }
 
@@ -103,12 +106,14 @@ TEST(a_folder_gains_seeds_and_variants_but_never_mixes_experiments)
     assert_command_fails(EXPERIMENT "--out e/cell=gru", 1, "holds other files");
     ck_assert_str_eq(command_output(CHECKSUMS), before);
 
-    command_output("echo kept >> e/cell=gru/seed-1.log; echo mine >> e/index.html;"
-                   "sed 's/\"build\": \"/&0/' e/experiment.json > record; mv record e/experiment.json");
+    command_output(
+        "echo kept >> e/cell=gru/seed-1.log; echo mine >> e/index.html;"
+        "sed 's/\"build\": \"/&0/' e/experiment.json > record; mv record e/experiment.json");
     assert_command_fails(EXPERIMENT "--vary cell=rnn,gru --out e", 1, "index.html exists");
     assert_command_fails(EXPERIMENT "--vary cell=rnn,gru --out e --force", 1, "has been rebuilt");
-    ck_assert_str_eq(variants_of(EXPERIMENT "--vary cell=rnn,gru,lstm --out e --rebuilt --force --json"),
-                     "cell=rnn:2 cell=gru:2 cell=lstm:2 ");
+    ck_assert_str_eq(
+        variants_of(EXPERIMENT "--vary cell=rnn,gru,lstm --out e --rebuilt --force --json"),
+        "cell=rnn:2 cell=gru:2 cell=lstm:2 ");
     command_output("grep kept e/cell=gru/seed-1.log");
 }
 
@@ -116,12 +121,14 @@ TEST(after_a_stop_it_goes_on_to_the_same_models)
 {
 #define LONGER COMMAND PAIRS "--epochs 60 --stop-after 0 --threads 1 --seeds 1 "
     command_result stopped = run_command(
-        LONGER "--out e & until grep -qs 'epoch 1/' e/*/*.log; do sleep 0.01; done; kill $!; wait $!;"
-               "echo $?; ls e/unchanged");
+        LONGER
+        "--out e & until grep -qs 'epoch 1/' e/*/*.log; do sleep 0.01; done; kill $!; wait $!;"
+        "echo $?; ls e/unchanged");
     assert_contains(stopped.err, "run the same command again");
     assert_contains(stopped.out, "143\nseed-1.checkpoint.safetensors");
-    command_output(LONGER "--out e && grep 'resuming after' e/unchanged/seed-1.log &&" LONGER
-                          "--out whole && cmp e/unchanged/*.safetensors whole/unchanged/*.safetensors");
+    command_output(LONGER
+                   "--out e && grep 'resuming after' e/unchanged/seed-1.log &&" LONGER
+                   "--out whole && cmp e/unchanged/*.safetensors whole/unchanged/*.safetensors");
 }
 
 TEST(a_variant_that_diverges_is_named_and_left_out)
@@ -138,7 +145,9 @@ TEST(a_variant_that_diverges_is_named_and_left_out)
 
 TEST(test_pairs_that_were_also_used_otherwise_are_named)
 {
-    const char *text = command_output(EXPERIMENT "--seeds 1 --valid builtin:train,pairs=120,words=3-5 --test builtin:train,pairs=120,words=3-5 --out e");
+    const char *text =
+        command_output(EXPERIMENT "--seeds 1 --valid builtin:train,pairs=120,words=3-5 --test "
+                                  "builtin:train,pairs=120,words=3-5 --out e");
     assert_contains(text, "120 of the 120 test pairs also chose");
     assert_contains(text, "was trained on 120 of the 120 test pairs");
 }
@@ -153,9 +162,10 @@ TEST(a_model_of_a_reversed_experiment_reads_the_original_file_as_it_was_trained)
 
 TEST(compare_takes_models_that_differ_only_in_their_seed_for_one_variant)
 {
-    command_output("for seed in 1 2; do " TRAIN "--seed $seed --out a$seed.safetensors &&" TRAIN
-                   "--seed $seed --cell gru --out b$seed || exit; done;"
-                   "gradus corpus builtin:test,pairs=20 > pairs; cut -f1 pairs > zh; cut -f2 pairs > en");
+    command_output(
+        "for seed in 1 2; do " TRAIN "--seed $seed --out a$seed.safetensors &&" TRAIN
+        "--seed $seed --cell gru --out b$seed || exit; done;"
+        "gradus corpus builtin:test,pairs=20 > pairs; cut -f1 pairs > zh; cut -f2 pairs > en");
     ck_assert_str_eq(variants_of("gradus compare a1.safetensors b1 b2 a2.safetensors zh en --json"),
                      "cell=lstm:2 cell=gru:2 ");
     ck_assert_str_eq(variants_of("gradus compare a2.safetensors b1 pairs --json"), "a2:1 b1:1 ");

@@ -8,7 +8,7 @@
 
 TEST(students_t_agrees_with_the_tables)
 {
-    const double table[][3] = {{1, 0.05, 12.706}, {2, 0.05, 4.303},  {4, 0.05, 2.776},
+    const double table[][3] = {{1, 0.05, 12.706}, {2, 0.05, 4.303},   {4, 0.05, 2.776},
                                {30, 0.05, 2.042}, {1e6, 0.05, 1.960}, {2, 0.01, 9.925},
                                {10, 0.001, 4.587}};
     for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
@@ -105,8 +105,12 @@ TEST(equal_variants_are_called_different_one_time_in_twenty_at_most)
 
 TEST(several_comparisons_share_the_risk)
 {
-    const nn_estimate gap = {.value = 3, .groups = 2, .seeds = {3, 3}, .sentences = 500,
-                             .seed_variance = {1, 1}, .counts_seeds = true};
+    const nn_estimate gap = {.value = 3,
+                             .groups = 2,
+                             .seeds = {3, 3},
+                             .sentences = 500,
+                             .seed_variance = {1, 1},
+                             .counts_seeds = true};
     ck_assert_double_eq_tol(nn_judge(gap, 1).margin, 2.776 * sqrt(2.0 / 3), 0.005);
     ck_assert_double_eq_tol(nn_judge(gap, 5).margin, 4.604 * sqrt(2.0 / 3), 0.005);
     ck_assert_int_eq(nn_judge(gap, 1).outcome, NN_BETTER);
@@ -118,8 +122,12 @@ TEST(several_comparisons_share_the_risk)
 
 TEST(the_seeds_that_it_asks_for_tell_the_gap_four_times_in_five)
 {
-    const nn_estimate seen = {.value = 1.5, .groups = 2, .seeds = {3, 3}, .sentences = 500,
-                              .seed_variance = {1, 1}, .counts_seeds = true};
+    const nn_estimate seen = {.value = 1.5,
+                              .groups = 2,
+                              .seeds = {3, 3},
+                              .sentences = 500,
+                              .seed_variance = {1, 1},
+                              .counts_seeds = true};
     const nn_verdict verdict = nn_judge(seen, 1);
     ck_assert_int_eq(verdict.seeds_needed, 8); /* with which a t-test's exact power is 79.7% */
     int told = 0;
@@ -135,8 +143,13 @@ TEST(the_seeds_that_it_asks_for_tell_the_gap_four_times_in_five)
 
 TEST(no_seeds_make_up_for_too_few_sentences)
 {
-    nn_estimate gap = {.value = 0.4, .groups = 2, .seeds = {3, 3}, .sentences = 500,
-                       .seed_variance = {1, 1}, .sentence_variance = 0.25, .counts_seeds = true};
+    nn_estimate gap = {.value = 0.4,
+                       .groups = 2,
+                       .seeds = {3, 3},
+                       .sentences = 500,
+                       .seed_variance = {1, 1},
+                       .sentence_variance = 0.25,
+                       .counts_seeds = true};
     nn_verdict verdict = nn_judge(gap, 1);
     ck_assert_double_eq(verdict.gap_told, 2);
     g_autofree char *text = nn_verdict_describe(&verdict, "b", "a", "BLEU");
@@ -162,6 +175,8 @@ TEST(the_same_models_searched_in_two_ways_are_held_against_themselves)
         beam[seed] = greedy.models[seed];
         beam[seed].score += 1 + 0.1 * seed;
     }
-    ck_assert_int_eq(nn_judge(nn_estimate_gap(greedy, (nn_group){beam, 3}, true), 1).outcome, NN_BETTER);
-    ck_assert_int_eq(nn_judge(nn_estimate_gap(greedy, (nn_group){beam, 3}, false), 1).outcome, NN_TOO_CLOSE);
+    ck_assert_int_eq(nn_judge(nn_estimate_gap(greedy, (nn_group){beam, 3}, true), 1).outcome,
+                     NN_BETTER);
+    ck_assert_int_eq(nn_judge(nn_estimate_gap(greedy, (nn_group){beam, 3}, false), 1).outcome,
+                     NN_TOO_CLOSE);
 }
