@@ -177,7 +177,8 @@ static double from_seeds(nn_estimate estimate, double *freedom)
         sum += of_mean;
         doubt += of_mean * of_mean / (estimate.seeds[i] - 1);
     }
-    *freedom = doubt > 0 ? sum * sum / doubt : 1;
+    /* Two seeds each cannot show that the spreads differ, so they get the 2 of equal spreads. */
+    *freedom = fmax(doubt > 0 ? sum * sum / doubt : 0, estimate.groups);
     return sum;
 }
 

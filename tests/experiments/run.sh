@@ -140,7 +140,7 @@ run_corpora() {
 run_calibration() {
     experiment calibration builtin:train,pairs=2400 --valid builtin:valid,pairs=50 --test builtin \
         $SMALL --normalize --embed 32 --hidden 64 --lr 0.015 --epochs 3 --query current \
-        --vary attention=none,dot --seeds 40
+        --vary attention=none,dot --seeds 30
     calibration calibration/test.jsonl calibration/*/*.safetensors
 }
 
