@@ -27,7 +27,7 @@ class Comparison(unittest.TestCase):
 
     @classmethod
     def gradus(cls, *arguments: str) -> str:
-        command = [cls.build / "gradus", *arguments]
+        command = [str(cls.build / "gradus"), *arguments]
         done = subprocess.run(command, cwd=cls.folder, capture_output=True, encoding="utf-8")
         assert done.returncode == 0, done.stderr
         return done.stdout
