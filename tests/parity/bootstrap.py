@@ -59,7 +59,7 @@ def main() -> None:
         pairs = [line.split("\t") for line in gradus(folder, f"corpus {TEST}").splitlines()]
         Path(folder, "test").write_text("".join(f"{a}\t{b}\n" for a, b in pairs), "utf-8")
         sources = "".join(f"{source}\n" for source, _ in pairs)
-        systems = []
+        systems: list[Any] = []
         for seed in SEEDS:
             gradus(folder, f"train {TRAIN} --seed {seed} --out m{seed}")
             systems.append((f"m{seed}", gradus(folder, f"translate m{seed}", sources).splitlines()))
