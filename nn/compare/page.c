@@ -122,7 +122,7 @@ static bool add_translations(const nn_variant *variant, json_t *sentences, GErro
 static json_t *most_different_sentences(const nn_comparison *comparison)
 {
     const nn_items *items = nn_variant_run(&comparison->variants[0], 0)->evaluation->items;
-    g_autofree double *gaps = g_new0(double, items->count);
+    double *gaps = g_new0(double, items->count);
     for (int i = 0; i < items->count; i++)
         gaps[i] = best_minus_worst(comparison, i);
     json_t *sentences = json_array();
@@ -139,6 +139,7 @@ static json_t *most_different_sentences(const nn_comparison *comparison)
             json_pack("{si ss so s[]}", "index", widest, "source", item->source, "references",
                       strings_json(item->references, item->reference_count), "translations"));
     }
+    g_free(gaps);
     return sentences;
 }
 

@@ -158,7 +158,7 @@ json_t *nn_comparison_report(nn_comparison *comparison)
         comparison->metric = first->metric;
 
     json_t *variants = json_array(), *verdicts = json_array();
-    g_autofree nn_group *groups = g_new(nn_group, comparison->count);
+    nn_group *groups = g_new0(nn_group, comparison->count);
     for (int i = 0; i < comparison->count; i++) {
         const nn_variant *variant = &comparison->variants[i];
         groups[i] = measure(variant, comparison->metric);
@@ -171,6 +171,7 @@ json_t *nn_comparison_report(nn_comparison *comparison)
         best = fmax(best, nn_estimate_mean(groups[i]).value);
         g_free((nn_measurement *)groups[i].models);
     }
+    g_free(groups);
     if (best < 1 && comparison->metric != NN_CHRF)
         nn_comparison_note(comparison, "Every score is below 1, which says little. Train for "
                                        "longer, or judge by --metric chrf.");

@@ -99,10 +99,12 @@ double nn_paired_bootstrap(nn_group baseline, nn_group other)
 
 static double seed_variance(nn_group group)
 {
-    g_autofree double *scores = g_new(double, group.seeds);
+    double *scores = g_new0(double, group.seeds);
     for (int seed = 0; seed < group.seeds; seed++)
         scores[seed] = group.models[seed].score;
-    return variance(scores, group.seeds);
+    const double result = variance(scores, group.seeds);
+    g_free(scores);
+    return result;
 }
 
 /* One seed happens to get this sentence right, and another that one. Such luck is in the seeds'
@@ -110,13 +112,14 @@ static double seed_variance(nn_group group)
  * differently a draw moves each seed's score. */
 static double counted_twice(nn_group group)
 {
-    g_autofree double *moves = g_new(double, group.seeds);
+    double *moves = g_new0(double, group.seeds);
     double sum = 0;
     for (int draw = 0; draw < NN_DRAWS; draw++) {
         for (int seed = 0; seed < group.seeds; seed++)
             moves[seed] = group.models[seed].on_draw[draw] - group.models[seed].score;
         sum += variance(moves, group.seeds);
     }
+    g_free(moves);
     return sum / NN_DRAWS / group.seeds;
 }
 
@@ -146,10 +149,12 @@ nn_estimate nn_estimate_gap(nn_group baseline, nn_group other, bool same_models)
     if (!same_models)
         return estimate(gap_between_means(baseline, other), (nn_group[]){baseline, other}, 2);
     /* A lucky seed is lucky on both sides, so each model is held against itself. */
-    g_autofree nn_measurement *gaps = g_new(nn_measurement, other.seeds);
+    nn_measurement *gaps = g_new0(nn_measurement, other.seeds);
     for (int seed = 0; seed < other.seeds; seed++)
         gaps[seed] = gap_between(&baseline.models[seed], &other.models[seed]);
-    return nn_estimate_mean((nn_group){gaps, other.seeds});
+    const nn_estimate result = nn_estimate_mean((nn_group){gaps, other.seeds});
+    g_free(gaps);
+    return result;
 }
 
 /* With t = √freedom tan θ, the density of θ is proportional to cos(θ)^(freedom - 1) from 0 to π/2.
