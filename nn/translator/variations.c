@@ -99,7 +99,7 @@ static void add_links(nn_variations *v, int example, GHashTable *numerals, GHash
 {
     const nn_vocab *vocab = v->translator->vocab[NN_SOURCE];
     nn_sentence source = side_of(v, example, NN_SOURCE);
-    g_autofree char **tokens = g_new0(char *, source.length);
+    char **tokens = g_new0(char *, source.length);
     for (int i = 0; i < source.length - 1; i++)
         tokens[i] = (char *)nn_vocab_token(
             vocab, source.ids[i] < nn_vocab_size(vocab) ? source.ids[i] : NN_UNK);
@@ -111,6 +111,7 @@ static void add_links(nn_variations *v, int example, GHashTable *numerals, GHash
         if (phrase && find_in_target(v, &link, phrase) && !overlaps_earlier_link(v, &link))
             add_link(v, link, listed);
     }
+    g_free(tokens);
 }
 
 nn_variations *nn_variations_new(const nn_translator *translator, const nn_example examples[],
@@ -189,12 +190,13 @@ nn_example nn_vary(const nn_variations *variations, int example, ag_random *rand
 {
     const int first = variations->first_link[example];
     const int count = variations->first_link[example + 1] - first;
-    g_autofree change *changes = g_new(change, count + 1);
+    change *changes = g_new0(change, count + 1);
     for (int i = 0; i < count; i++)
         changes[i] = choose_change(variations,
                                    &g_array_index(variations->links, word_link, first + i), random);
     nn_example varied = {with_changes(variations, example, NN_SOURCE, changes, count),
                          with_changes(variations, example, NN_TARGET, changes, count)};
+    g_free(changes);
     if (ag_random_uniform(random) < STOPS_DROPPED)
         drop_stop(variations->translator->vocab[NN_SOURCE], &varied.source);
     return varied;
