@@ -155,6 +155,21 @@ JOIN = {
 # ---- nn/text/prose.c ----
 
 MONTHS = "一 二 三 四 五 六 七 八 九 十 十一 十二".split()
+NUMERALS = {
+    c: n for n, same in enumerate("零〇 一 二两兩 三 四 五 六 七 八 九".split()) for c in same
+}
+NUMERALS |= {"十": 10, "百": 100, "千": 1000, "万": 10000, "萬": 10000}
+
+
+def in_digits(numeral: re.Match[str]) -> str:
+    total, digits, unit = 0, 0, 10
+    for value in map(NUMERALS.__getitem__, numeral[0]):
+        if value < 10:
+            digits, unit = 10 * digits + value, unit if value else 10
+        else:
+            total = (total + digits) * value if value == 10000 else total + max(digits, 1) * value
+            digits, unit = 0, value
+    return str(total + digits * unit // 10)
 
 
 def is_word(token: str) -> bool:
@@ -259,7 +274,12 @@ class Text:
         stop = ("。？" if self.unspaced[SOURCE] else ".?")[asks]
         return text + stop if stop in self.ids[SOURCE] else text
 
+    def with_digits(self, text: str) -> str:
+        carried = self.placeholders and not self.habits["long_numerals"]
+        return self.patterns["long_numeral"].sub(in_digits, text) if carried else text
+
     def piece(self, text: str, opens: bool = True, closes: bool = True) -> Piece:
+        text = self.with_digits(text)
         tokens, typed = (self.tokenize(self.with_stop(text), fold) for fold in (True, False))
         return Piece(tokens, typed, self.encode(tokens), opens, closes)
 
@@ -292,6 +312,8 @@ class Text:
                 raise Refusal("Gradus would cut this line in pieces: give one on each line")
         if self.prose and self.tokenizer[SOURCE] == "wordpiece" and UNK in self.encode(tokens):
             raise Refusal("an unknown token may hide the end of a sentence")
+        if self.with_digits(text) != text:
+            raise Refusal("Gradus would read a numeral of this line in digits: write it so")
         if self.with_stop(text) != text:
             raise Refusal("this model needs each sentence to end with its stop")
         return checked([Piece(tokens, None, self.encode(tokens))])

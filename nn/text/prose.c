@@ -27,13 +27,24 @@
     "[吗嗎呢]$|[什甚怎][么麼]|[谁誰哪]|多[少久]|[几幾][点點岁歲个個]|(.)[不没沒]\\1" \
     "|^\\s*(?i:wh(?:o|at|en|ere|y|ich)|how|is|are|d(?:o|oes|id) (?:you|s?he|they)|can|will)\\b"
 
-enum { SENTENCE, CLAUSE, ASKS, LITERAL, MONTH, UNSPACED_LETTER, PATTERNS };
+/* Three characters or more that make one number, or a year. 七八十, "70 or 80", is none, and in
+ * 星期三十点 the 三 belongs to Wednesday. */
+#define DIGIT "[一二两兩三四五六七八九]"
+#define NUMERAL_LETTERS "零〇一二两兩三四五六七八九十百千万萬亿億几幾"
+#define BELOW_10000 "(?:" DIGIT "千)?(?:零?" DIGIT "百)?(?:零?" DIGIT "?十)?(?:零?" DIGIT ")?"
+#define LONG_NUMERAL                                                                    \
+    "(?<![0-9期周週拜" NUMERAL_LETTERS "])(?=(?:十|" DIGIT ")[" NUMERAL_LETTERS "]{2})" \
+    "(?:[一二](?:[零〇]|" DIGIT "){3}(?=年)"                                           \
+    "|(?:" BELOW_10000 "[万萬])?" BELOW_10000 "(?![" NUMERAL_LETTERS "]))"
+
+enum { SENTENCE, CLAUSE, ASKS, LITERAL, MONTH, NUMERAL, UNSPACED_LETTER, PATTERNS };
 const nn_pattern nn_prose_patterns[] = {
     [SENTENCE] = {"sentence_end", SENTENCE_END},
     [CLAUSE] = {"clause_end", CLAUSE_END},
     [ASKS] = {"question", QUESTION},
     [LITERAL] = {"literal", NN_LITERAL_MARK "|" LITERAL_WORD "(?: " LITERAL_WORD "){0,7}"},
     [MONTH] = {"month", "(?<![0-9.])(?:1[0-2]|0?[1-9]) ?(?=月)"},
+    [NUMERAL] = {"long_numeral", LONG_NUMERAL},
     [UNSPACED_LETTER] = {"unspaced", "^[" UNSPACED "]"},
     [PATTERNS] = {0}};
 
@@ -121,6 +132,47 @@ char *nn_spell_months(const char *text)
     return strstr(text, "月")
                ? g_regex_replace_eval(pattern(MONTH), text, -1, 0, 0, spell_month, NULL, NULL)
                : g_strdup(text);
+}
+
+static int value_of(gunichar numeral)
+{
+    static const gunichar NUMERALS[] = U"零〇一二两兩三四五六七八九十百千万萬";
+    static const int VALUES[] = {0, 0, 1, 2, 2,  2,   3,    4,     5,
+                                 6, 7, 8, 9, 10, 100, 1000, 10000, 10000};
+    int i = 0;
+    while (NUMERALS[i] != numeral)
+        i++;
+    return VALUES[i];
+}
+
+/* A last digit counts a tenth of the unit before it: 三百五 is 350, and 三百零五 is 305. */
+static gboolean write_digits(const GMatchInfo *match, GString *text, gpointer unused G_GNUC_UNUSED)
+{
+    g_autofree char *numeral = g_match_info_fetch(match, 0);
+    int total = 0, digits = 0, unit = 10;
+    for (const char *at = numeral; *at; at = g_utf8_next_char(at)) {
+        const int value = value_of(g_utf8_get_char(at));
+        if (value < 10) {
+            digits = 10 * digits + value;
+            unit = value ? unit : 10;
+        } else {
+            total = value == 10000 ? (total + digits) * value : total + MAX(digits, 1) * value;
+            digits = 0;
+            unit = value;
+        }
+    }
+    g_string_append_printf(text, "%d", total + digits * unit / 10);
+    return FALSE;
+}
+
+char *nn_long_numerals_to_digits(const char *text)
+{
+    return g_regex_replace_eval(pattern(NUMERAL), text, -1, 0, 0, write_digits, NULL, NULL);
+}
+
+bool nn_has_long_numeral(const char *text)
+{
+    return g_regex_match(pattern(NUMERAL), text, 0, NULL);
 }
 
 bool nn_is_unspaced(const char *token)

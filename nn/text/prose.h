@@ -23,6 +23,10 @@ char *nn_take_literals(const char *text, char ***literals);
 /* Chinese names a month by its number, which is therefore no literal: 3月 becomes 三月. */
 char *nn_spell_months(const char *text);
 
+/* A long numeral is a Chinese number of three characters or more: 三百五十 becomes 350. */
+char *nn_long_numerals_to_digits(const char *text);
+bool nn_has_long_numeral(const char *text);
+
 /* Whether the token begins in a script that puts no spaces between words, such as Chinese. Korean
  * counts too, since its tokens are also characters. */
 bool nn_is_unspaced(const char *token);

@@ -73,6 +73,14 @@ int nn_long_sentence(char **const *sentences, int count)
     return MAX(lengths[(gint64)count * 39 / 40], NEVER_LONG);
 }
 
+bool nn_teaches_long_numerals(const nn_corpus *corpus)
+{
+    int count = 0;
+    for (int i = 0; i < corpus->count; i++)
+        count += nn_has_long_numeral(corpus->pairs[i].source);
+    return count > 0 && count >= corpus->count / 100;
+}
+
 /* Punctuation has no vote. */
 static bool is_mostly(const nn_vocab *vocab, bool (*is_such)(const char *token))
 {
@@ -100,8 +108,9 @@ bool nn_vocab_is_unspaced(const nn_vocab *vocab)
 
 json_t *nn_habits_to_json(nn_habits habits)
 {
-    return json_pack("{sb si sO* sO*}", "capitals", habits.capitals, "long_sentence",
-                     habits.long_sentence, "word_table", habits.table, "cues", habits.cues);
+    return json_pack("{sb si sO* sO* sb}", "capitals", habits.capitals, "long_sentence",
+                     habits.long_sentence, "word_table", habits.table, "cues", habits.cues,
+                     "long_numerals", habits.long_numerals);
 }
 
 nn_habits nn_habits_from_json(const json_t *object)
@@ -110,5 +119,6 @@ nn_habits nn_habits_from_json(const json_t *object)
     return (nn_habits){json_is_true(json_object_get(object, "capitals")),
                        length > 0 ? MIN(length, G_MAXINT) : LONG_IF_UNKNOWN,
                        json_incref(json_object_get(object, "word_table")),
-                       json_incref(json_object_get(object, "cues"))};
+                       json_incref(json_object_get(object, "cues")),
+                       json_is_true(json_object_get(object, "long_numerals"))};
 }

@@ -2,6 +2,7 @@
 #ifndef NN_TRANSLATOR_HABITS_H
 #define NN_TRANSLATOR_HABITS_H
 
+#include "nn/text/corpus.h"
 #include "nn/text/vocab.h"
 #include "nn/text/word_table.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     int long_sentence; /* hardly any source has more tokens than this */
     nn_word_table *table; /* or NULL */
     json_t *cues;         /* see word_table.h; or NULL */
+    bool long_numerals;   /* the corpus has enough numerals like 二十三 to teach them */
 } nn_habits;
 
 /* Sentences are NULL-terminated arrays of tokens. */
@@ -26,6 +28,9 @@ char *nn_capitalize(const char *word);
 
 /* The length that 39 sentences in 40 do not exceed. */
 int nn_long_sentence(char **const *sentences, int count);
+
+/* Whether at least one source in a hundred has a long numeral. */
+bool nn_teaches_long_numerals(const nn_corpus *corpus);
 
 /* Whether the commonest tokens are mostly words, and not digits or the letters of an alphabet. */
 bool nn_vocab_is_of_words(const nn_vocab *vocab);

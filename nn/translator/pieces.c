@@ -31,8 +31,18 @@ static const char *missing_stop(const nn_translator *translator, const char *tex
                : "";
 }
 
-static nn_piece piece_of(const nn_translator *translator, const char *text, bool opens, bool closes)
+/* A model that has seen few numerals like 二十三 guesses at them, but it can carry a 23 through. */
+static char *with_digits(const nn_translator *translator, const char *text)
 {
+    return translator->placeholders && !translator->habits.long_numerals
+               ? nn_long_numerals_to_digits(text)
+               : g_strdup(text);
+}
+
+static nn_piece piece_of(const nn_translator *translator, const char *typed, bool opens,
+                         bool closes)
+{
+    g_autofree char *text = with_digits(translator, typed);
     nn_piece piece = {g_strconcat(text, missing_stop(translator, text), NULL), .opens = opens,
                       .closes = closes};
     piece.sentence = nn_encode_source(translator, piece.text, &piece.tokens);

@@ -64,6 +64,7 @@ static void count_corpus(nn_translator *translator, const nn_corpus *corpus)
     char ***sources = (char ***)source_array->pdata, ***targets = (char ***)target_array->pdata;
     nn_habits *habits = &translator->habits;
     habits->long_sentence = nn_long_sentence(sources, corpus->count);
+    habits->long_numerals = nn_teaches_long_numerals(corpus);
     habits->capitals = translator->tokenizer[NN_TARGET] == &nn_words_tokenizer &&
                        nn_take_capitals_off(targets, corpus->count);
     translator->vocab[NN_SOURCE] = build_vocab(translator, NN_SOURCE, sources, corpus->count);

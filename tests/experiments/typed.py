@@ -115,13 +115,18 @@ def goes_in_circles(line: str) -> bool:
 
 
 def share_of_true_peaks(lab: Lab, model: Model, sources: Sequence[str]) -> float:
+    """Sentences are read twenty to a line, since each is translated alone anyway."""
+    chosen = [s for s in sources if any(word in s for word in DICTIONARY.values())]
     hits = []
-    for source in [s for s in sources if any(word in s for word in DICTIONARY.values())][:300]:
-        reading = json.loads(lab.run("gradus", "attend", model.path, source, "--json"))
+    for first in range(0, len(chosen), 20):
+        line = "".join(chosen[first : first + 20])
+        reading = json.loads(lab.run("gradus", "attend", model.path, line, "--json"))
+        sentences, sentence = "".join(reading["source"]).split("<eos>"), 0
         for token, weights in zip(reading["target"], reading["weights"], strict=True):
             word = DICTIONARY.get(token.lower())
-            if word and word in "".join(reading["source"]):
+            if word and word in sentences[sentence]:
                 hits.append(reading["source"][weights.index(max(weights))] in word)
+            sentence += token == "<eos>"
     return 100 * sum(hits) / len(hits)
 
 
@@ -141,7 +146,8 @@ def measure(
     score = bleu(lab, said, wanted)
     chance = random.Random(1)
     numbers = [str(chance.randrange(13, 10 ** chance.randint(2, 4))) for _ in range(40)]
-    shuffled = chance.sample([(s, items[s][0]) for s in sources], len(sources))
+    stopped = [s for s in sources if s != without_stop(s)]  # or nothing shows where it ends
+    shuffled = chance.sample([(s, items[s][0]) for s in stopped], len(stopped))
     return {
         "BLEU": score,
         "Lines with `<unk>`": sum("<unk>" in line for line in said + long_said),
@@ -160,7 +166,7 @@ def measure(
         * sum(map(goes_in_circles, long_said))
         / len(long_said),
     } | (
-        {"Strongest weight on the dictionary's word, %": share_of_true_peaks(lab, model, sources)}
+        {"Strongest weight on the dictionary's word, %": share_of_true_peaks(lab, model, stopped)}
         if source is CHINESE
         else {}
     )

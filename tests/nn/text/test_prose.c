@@ -57,6 +57,16 @@ TEST(only_a_month_is_spelled_out)
     ck_assert_str_eq(spelled, "2031年十一月2日，四月，3个月，13月");
 }
 
+TEST(a_long_numeral_becomes_digits_unless_it_is_unclear)
+{
+    g_autofree char *digits = nn_long_numerals_to_digits(
+        "六十八岁，一百零五，三百五，兩千零一十，十二万三千，一万五，九千九百九十九万，二〇三一年");
+    ck_assert_str_eq(digits, "68岁，105，350，2010，123000，15000，99990000，2031年");
+    ck_assert(
+        !nn_has_long_numeral("十五，七八十，十五十六，二十几，千万别，星期三十二点，3万五千"));
+    ck_assert(!nn_has_long_numeral("一二三，三亿五千万"));
+}
+
 TEST(a_question_shows_in_its_words)
 {
     ck_assert(nn_looks_like_question("你饿吗") && nn_looks_like_question("你去不去"));

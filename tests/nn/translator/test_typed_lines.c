@@ -192,6 +192,19 @@ TEST(a_line_is_its_sentences_translated_alone)
     ck_assert(strstr(both, "64") && !strstr(both, "<"));
 }
 
+TEST(a_long_numeral_is_carried_in_digits_unless_the_corpus_teaches_it)
+{
+    g_autoptr(nn_translator) untaught = small_translator();
+    g_autofree char *text = nn_translate(untaught, "你看六十四书。", 0, NULL);
+    ck_assert_ptr_nonnull(strstr(text, "64"));
+
+    g_autoptr(nn_corpus) corpus = tiny_corpus();
+    nn_corpus_add(corpus, "你看七十二书。", "You read seventy-two books.", 5);
+    g_autoptr(nn_translator) taught = translator_of(corpus);
+    g_autoptr(GArray) pieces = nn_pieces_new(taught, "你看六十四书。", true, NULL);
+    ck_assert_str_eq(g_array_index(pieces, nn_piece, 0).text, "你看六十四书。");
+}
+
 TEST(only_a_long_sentence_is_cut_at_its_commas)
 {
     g_autoptr(nn_translator) translator = small_translator();
