@@ -431,14 +431,25 @@ class Draft:
                 paired[step] = position
         return paired
 
-    def joins_word(self, position: int, step: int) -> bool:
+    def accounts_for(self, word: str, position: int) -> bool:
+        return (
+            self.source.tokens[position] in self.text.habits.get("cues", {}).get(word, "").split()
+        )
+
+    def is_left_over(self, position: int) -> bool:
+        words = self.text.words[TARGET] + self.source.tokens
+        cued = any(self.accounts_for(words[id], position) for id in self.ids if id < len(words))
+        return not cued and "cues" in self.text.habits and self.source.ids[position] >= 30
+
+    def joins_word(self, position: int, step: int, follows: bool) -> bool:
         tokens = self.source.tokens
         if position not in range(len(tokens)) or position in self.used:
             return False
         owner = self.most_attentive_step(position)
         owned = abs(owner - step) <= 1 and owner in self.gaps()
         carried = position in self.text.carried(self.source)
-        return self.text.is_unspaced(tokens[position]) and (carried or owned)
+        left_over = follows and self.is_left_over(position)
+        return self.text.is_unspaced(tokens[position]) and (carried or owned or left_over)
 
     def rare_word(self, position: int) -> tuple[str, range] | None:
         text, tokens = self.text, self.source.tokens
@@ -456,16 +467,18 @@ class Draft:
     def carry(self, position: int, step: int) -> tuple[str, bool]:
         first = last = position
         unspaced = self.text.is_unspaced(self.source.tokens[position])
-        while unspaced and self.joins_word(first - 1, step):
+        while unspaced and self.joins_word(first - 1, step, False):
             first -= 1
-        while unspaced and self.joins_word(last + 1, step):
+        while unspaced and self.joins_word(last + 1, step, True):
             last += 1
         rare = self.rare_word(position)
-        if rare and (len(rare[1]) > 1 or first == last):
-            self.used.update(rare[1])
+        word = range(first, last + 1)
+        self.used.update(rare[1] if rare and len(rare[1]) > 1 else word)
+        if rare and (
+            len(rare[1]) > 1 or all(at == position or self.accounts_for(rare[0], at) for at in word)
+        ):
             return rare[0], False
-        self.used.update(range(first, last + 1))
-        typed = [as_typed(self.source, at) for at in range(first, last + 1)]
+        typed = [as_typed(self.source, at) for at in word]
         return JOIN[self.text.tokenizer[SOURCE]](typed), True
 
     def fill(self, words: list[list[tuple[str, bool]]]) -> None:

@@ -101,15 +101,34 @@ static int attended_word(const draft *d, int step)
     return best >= 0 && !d->used[best] ? best : -1;
 }
 
+static bool accounts_for(const draft *d, const char *target_word, int position)
+{
+    const json_t *cues = json_object_get(d->translator->habits.cues, target_word);
+    return nn_cues_include(json_string_value(cues), d->source->tokens[position]);
+}
+
+/* Whether no word of the translation accounts for it. A particle such as 的 needs none. */
+static bool is_left_over(const draft *d, int position)
+{
+    enum { PARTICLES = 30 }; /* they are among this many commonest tokens */
+    for (int step = 0; step < d->steps; step++)
+        if (accounts_for(d, nn_target_token(d->translator, d->ids[step], d->source->tokens),
+                         position))
+            return false;
+    return d->translator->habits.cues && d->source->sentence.ids[position] >= PARTICLES;
+}
+
 /* Chinese does not show where a word ends. A neighbouring character belongs to the word if the
- * model cannot read it either, or if only this gap, or one beside it, paid it attention. */
-static bool joins_word(const draft *d, int position, int step)
+ * model cannot read it either, if only this gap, or one beside it, paid it attention, or if it
+ * follows and is left over. */
+static bool joins_word(const draft *d, int position, int step, bool follows)
 {
     if (position < 0 || position >= d->positions || d->used[position] ||
         !nn_is_unspaced(d->source->tokens[position]))
         return false;
     int owner = most_attentive_step(d, position);
     return nn_is_carried(d->translator, d->source, position) ||
+           (follows && is_left_over(d, position)) ||
            (owner < d->steps && abs(owner - step) <= 1 && nn_is_gap(d->translator, d->ids[owner]));
 }
 
@@ -141,17 +160,19 @@ static word carry(const draft *d, int position, int step)
 {
     int first = position, last = position, rare_first, rare_count;
     bool unspaced = nn_is_unspaced(d->source->tokens[position]);
-    while (unspaced && joins_word(d, first - 1, step))
+    while (unspaced && joins_word(d, first - 1, step, false))
         first--;
-    while (unspaced && joins_word(d, last + 1, step))
+    while (unspaced && joins_word(d, last + 1, step, true))
         last++;
 
     /* One character of a longer word, such as a name, does not translate it. */
     char *text = rare_word(d, position, &rare_first, &rare_count);
-    bool rare = text && (rare_count > 1 || first == last);
-    if (rare) {
+    bool rare = text != NULL;
+    for (int at = first; rare && rare_count == 1 && at <= last; at++)
+        rare = at == position || accounts_for(d, text, at);
+    if (rare && rare_count > 1) {
         first = rare_first, last = rare_first + rare_count - 1;
-    } else {
+    } else if (!rare) {
         g_free(text);
         g_autofree const char **typed = g_new0(const char *, last - first + 2);
         memcpy(typed, d->typed + first, (last - first + 1) * sizeof *typed);

@@ -64,6 +64,17 @@ TEST(a_gap_gets_the_word_that_it_attends_to_as_typed)
     expect_written("我喜欢龍鳳。", "I like <unk> .", "0135", "I like 龍鳳.");
 }
 
+TEST(a_word_goes_on_over_characters_that_nothing_translates)
+{
+    g_autoptr(nn_corpus) corpus = nn_builtin_generate(NN_BUILTIN_TRAIN, 1, 1500, 3, 10, NULL);
+    g_autoptr(nn_translator) translator = translator_of(corpus);
+    g_autoptr(GArray) pieces = nn_pieces_new(translator, "魑猫茶", false, NULL);
+    const float attention[3][4] = {{1, 0, 0, 0}, {0, 0.1F, 0.9F, 0}, {0, 0, 0, 1}};
+    g_autofree char *text = nn_write(translator, (nn_piece *)pieces->data,
+                                     ids_of(translator, "<word> tea"), attention[0], NULL);
+    ck_assert_str_eq(text, "魑猫 tea");
+}
+
 TEST(a_number_takes_its_own_kind_of_gap)
 {
     expect_written("Bo看64书。", "<word> read <number> books", "2103", "Bo read 64 books");
