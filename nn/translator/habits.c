@@ -43,7 +43,7 @@ void nn_uncapitalize(char *tokens[], const nn_vocab *vocab)
 bool nn_take_capitals_off(char **const *sentences, int count)
 {
     /* Only the words after the first show how a word is written for its own sake. */
-    g_autofree char ***rests = g_new(char **, count);
+    char ***rests = g_new(char **, count);
     int upper = 0, lower = 0;
     for (int i = 0; i < count; i++) {
         char **word = first_word(sentences[i]);
@@ -51,12 +51,12 @@ bool nn_take_capitals_off(char **const *sentences, int count)
         lower += *word && g_unichar_islower(g_utf8_get_char(*word));
         rests[i] = *word ? word + 1 : word;
     }
-    if (upper <= 19 * lower)
-        return false;
-    g_autoptr(nn_vocab) inner_words = nn_vocab_build(rests, count, 1);
-    for (int i = 0; i < count; i++)
+    const bool capitals = upper > 19 * lower;
+    g_autoptr(nn_vocab) inner_words = capitals ? nn_vocab_build(rests, count, 1) : NULL;
+    for (int i = 0; capitals && i < count; i++)
         nn_uncapitalize(sentences[i], inner_words);
-    return true;
+    g_free(rests);
+    return capitals;
 }
 
 static int smaller_first(const void *a, const void *b)

@@ -58,7 +58,7 @@ static nn_settings quick(void)
     settings.weight_decay = 0.15;
     settings.optimizer = "muon";
     settings.batch = 128;
-    settings.epochs = 8;
+    settings.epochs = 7;
     settings.schedule = "decay";
     settings.lr = 8e-3;
     settings.smoothing = 0.1;
@@ -74,7 +74,7 @@ static nn_settings best(void)
     settings.dropout = 0.25;
     settings.word_dropout = 0.1;
     settings.swap = 0.25;
-    settings.epochs = 20;
+    settings.epochs = 18;
     settings.lr = 6e-3;
     return settings;
 }

@@ -160,10 +160,10 @@ static nn_sentence with_changes(const nn_variations *v, int example, nn_side sid
     nn_sentence before = side_of(v, example, side);
     int *ids = g_new(int, before.length + count * NN_LONGEST_PHRASE), length = 0;
     for (int at = 0; at < before.length;) {
-        const change *c = changes;
-        while (c < changes + count && c->link->first[side] != at)
-            c++;
-        if (c == changes + count) {
+        const change *c = NULL;
+        for (int i = 0; i < count; i++)
+            c = changes[i].link->first[side] == at ? &changes[i] : c;
+        if (!c) {
             ids[length++] = before.ids[at++];
             continue;
         }

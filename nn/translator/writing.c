@@ -185,7 +185,7 @@ static word carry(const draft *d, int position, int step)
 /* Fills words[steps], and adds to `missed` the carried tokens for which the model left no gap. */
 static void fill_gaps(const draft *d, word words[], GArray *missed)
 {
-    g_autofree int *position_of = g_new(int, d->steps + 1);
+    int *position_of = g_new(int, d->steps + 1);
     for (int step = 0; step < d->steps; step++)
         position_of[step] = -1;
     pair_gaps(d, position_of);
@@ -201,6 +201,7 @@ static void fill_gaps(const draft *d, word words[], GArray *missed)
                 words[step] = carry(d, position, step);
         }
     }
+    g_free(position_of);
     for (int position = 0; position < d->positions; position++) {
         if (!d->used[position] && nn_is_carried(d->translator, d->source, position)) {
             word w = carry(d, position, most_attentive_step(d, position));
@@ -254,11 +255,11 @@ char *nn_write(const nn_translator *translator, const nn_piece *source, nn_sente
     const bool has_gaps = nn_has_gaps(translator, source, target);
     const bool copies = translator->prose && translator->settings.copy;
     g_auto(GStrv) typed = has_gaps || copies ? nn_tokens_as_typed(translator, source->text) : NULL;
-    g_autofree bool *used = g_new0(bool, source->sentence.length);
+    bool *used = g_new0(bool, source->sentence.length);
     draft d = {translator, source, target.ids, steps, source->sentence.length - 1,
                attention,  typed,  used};
 
-    g_autofree word *words = g_new0(word, steps + 1);
+    word *words = g_new0(word, steps + 1);
     g_autoptr(GArray) missed = g_array_new(FALSE, FALSE, sizeof(word));
     for (int step = 0; step < steps; step++) {
         int id = target.ids[step];
@@ -279,6 +280,8 @@ char *nn_write(const nn_translator *translator, const nn_piece *source, nn_sente
     }
     for (guint i = 0; i < missed->len; i++)
         g_free(g_array_index(missed, word, i).text);
+    g_free(words);
+    g_free(used);
     return text;
 }
 

@@ -182,7 +182,7 @@ TEST(a_swap_changes_a_word_on_both_sides_alike)
         for (int i = 0; i < e.source.length; i++)
             source[i] = (char *)nn_vocab_token(translator->vocab[NN_SOURCE], e.source.ids[i]);
         const char *word = nn_vocab_token(translator->vocab[NN_TARGET], e.target.ids[2]);
-        int count = e.source.length - 4 - g_str_equal(source[e.source.length - 2], "。");
+        int count = e.source.length - 4 - !g_strcmp0(source[e.source.length - 2], "。");
         if (!g_str_equal(word, NN_WORD_TOKEN))
             ck_assert_pstr_eq(nn_word_table_get(translator->habits.table, source + 3, count), word);
         swapped += !g_str_equal(word, "bananas") && !g_str_equal(word, NN_WORD_TOKEN);
