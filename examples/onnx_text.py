@@ -34,19 +34,23 @@ def is_japanese(text: str) -> bool:
     return bool(re.search(KANA, text)) and is_mostly(text, f"{HAN}|{KANA}")
 
 
-def normalize(text: str, keep_japanese: bool = True) -> str:
+def tidy(text: str) -> str:
     visible = (
         c
         for c in text
         if c.isspace() or c in "\u200c\u200d" or unicodedata.category(c) not in ("Cc", "Cf")
     )
-    plain = " ".join("".join(visible).split())
-    if keep_japanese and is_japanese(text):
-        return unicodedata.normalize("NFC", plain)
+    return unicodedata.normalize("NFC", " ".join("".join(visible).split()))
+
+
+def normalize(text: str, keep_japanese: bool = True, script: str = "Zzzz") -> str:
+    plain, by_sentence = tidy(text), script in ("Hani", "Zzzz")  # Chinese, or not known
+    if script == "Hira" or (by_sentence and keep_japanese and is_japanese(text)):
+        return plain
     wide = "[\uff00-\uffe2\uffe4-\uffefﬀ-ﬆ]"
     plain = re.sub(wide, lambda c: unicodedata.normalize("NFKD", c[0]), plain)
     plain = unicodedata.normalize("NFC", plain.translate(STRAIGHT))
-    if not is_mostly(plain, HAN):
+    if not (by_sentence and is_mostly(plain, HAN)):
         return plain.replace("。", ".").replace("…", "...")
     plain = re.sub(rf"(?<={HAN})\.(?![.A-Za-z0-9])|(?<!\.)\.\Z", "。", plain)
     marks = r"[?!;()]|(?<![0-9])[,:](?!/)|[,:](?![0-9/])"
@@ -130,7 +134,7 @@ def join_treebank(tokens: list[str]) -> str:
 def join_bpe(tokens: list[str]) -> str:
     spelled = "".join(tokens).replace("▁", " ").encode()  # an odd byte is spelled ‹E6›
     text = re.sub("‹([0-9A-F]{2})›".encode(), lambda b: bytes.fromhex(b[1].decode()), spelled)
-    return join_chars([normalize(text.decode(errors="replace"))])
+    return join_chars([tidy(text.decode(errors="replace"))])
 
 
 def join_wordpiece(tokens: list[str]) -> str:
@@ -141,7 +145,7 @@ def join_wordpiece(tokens: list[str]) -> str:
         in_quotes = '"' in (text[-1:], token[0]) and re.search(r'(^|[ (\[{])"[^"]*$', text)
         leans = text[-1:] in "([{$#'-/" or token[0] in ".,:;?!%)]}'-/"
         text += ("" if close or in_number or in_quotes or leans else " ") + token.removeprefix("##")
-    return join_chars([normalize(text)])
+    return join_chars([tidy(text)])
 
 
 JOIN = {
@@ -226,6 +230,7 @@ class Text:
         self.tokenizer = [self.settings[f"{side}-tokenizer"] for side in ("source", "target")]
         self.words = [about[f"{side}_vocabulary"] for side in ("source", "target")]
         self.ids = [{word: i for i, word in enumerate(side) if i > UNK} for side in self.words]
+        self.script = about["source_script"]
         folding = about.get("source_folding", {})
         self.simplified = {ord(c): plain for c, plain in folding.items() if re.match(HAN, c)}
 
@@ -247,7 +252,7 @@ class Text:
                 text = self.patterns["month"].sub(lambda number: MONTHS[int(number[0]) - 1], text)
             literals = [normalize(found) for found in self.patterns["literal"].findall(text)]
             text = self.patterns["literal"].sub(MARK, text)
-        text = normalize(text, self.settings["text-rules"] > 1)
+        text = normalize(text, self.settings["text-rules"] > 1, self.script)
         if fold:
             text = text.translate(self.simplified)
             text = text.lower() if self.settings["latin-words"] or not chars else text

@@ -11,9 +11,12 @@ static bool run(const cli_call *call, GError **error)
         cli_read_training_corpus((const char *const *)call->arguments, call->encoding, error);
     if (!corpus)
         return false;
+    const nn_layout layout = nn_corpus_layout(corpus);
     for (int i = 0; i < corpus->count; i++) {
-        g_autofree char *source = nn_normalize(corpus->pairs[i].source);
-        g_autofree char *target = nn_normalize(corpus->pairs[i].target);
+        g_autofree char *source =
+            nn_normalize_in(layout.script[NN_SOURCE], corpus->pairs[i].source);
+        g_autofree char *target =
+            nn_normalize_in(layout.script[NN_TARGET], corpus->pairs[i].target);
         if (call->json)
             cli_print_json(json_pack("{s:s, s:s, s:i}", "source", source, "target", target, "line",
                                      corpus->pairs[i].line));

@@ -8,6 +8,7 @@
 #include "nn/store/safetensors.h"
 #include "nn/text/normalize.h"
 #include "nn/text/prose.h"
+#include "nn/translator/languages.h"
 
 /* What the source's normalizing makes of each character that it changes: 們 is 们, and ? is ？.
  * That depends on the language, so the character is tried after one of the vocabulary's own. */
@@ -77,6 +78,8 @@ static bool write_all(const void *data, const char *folder, GError **error)
         json_pack("{so so so}", "settings", nn_settings_to_json(&translator->settings),
                   "source_vocabulary", vocabulary(source), "target_vocabulary", vocabulary(target));
     json_object_update_new(about, prose_rules(translator));
+    json_object_set_new(about, "source_script",
+                        nn_script_to_json(nn_translator_script(translator, NN_SOURCE)));
     if (translator->tokenizer[NN_SOURCE] == &nn_chars_tokenizer)
         json_object_set_new(about, "source_folding", folding_table(translator));
     g_autofree char *path = g_build_filename(folder, "translator.json", NULL);

@@ -6,19 +6,34 @@
 #include "nn/text/names.h"
 #include "nn/text/normalize.h"
 
+enum { MOST_TAGS = 32 };
+
 /* How many of a column's cells are of each sort. */
 typedef struct {
-    int filled, counting, ids, repeats, with_digits, not_latin;
-    const char *last;
+    int filled, counting, ids, with_digits, not_latin, distinct;
+    const char *last, *values[MOST_TAGS]; /* the first that are distinct */
     const nn_row *first_row;
 } column;
 
-/* 17, 0.93, s17, doc-17, or a long code such as a UUID; but not 1998-05-09. */
+/* 17, 0.93, s17, doc-17, or a long code such as a UUID; but no date. */
 static bool is_id(const char *cell)
 {
-    bool coded = g_ascii_isalpha(*cell) || strlen(cell) >= 16;
+    char *end;
+    g_ascii_strtod(cell, &end);
     return strpbrk(cell, "0123456789") && g_str_is_ascii(cell) && !strpbrk(cell, " /") &&
-           (coded || !cell[strspn(cell, "0123456789.")]);
+           (!*end || g_ascii_isalpha(*cell) || strlen(cell) >= 16);
+}
+
+static void count_cell(column *c, const char *cell)
+{
+    bool whole = strlen(cell) < 10 && !cell[strspn(cell, "0123456789")];
+    c->counting += whole && (c->last ? atoi(cell) - 1L == atol(c->last) : atoi(cell) <= 1);
+    c->ids += is_id(cell);
+    c->with_digits += strpbrk(cell, "0123456789") != NULL;
+    c->not_latin += g_utf8_get_char(cell) >= U'Ͱ';
+    if (c->distinct < MOST_TAGS && !g_strv_contains(c->values, cell))
+        c->values[c->distinct++] = cell;
+    c->last = cell;
 }
 
 /* Of the rows from `row` on that could hold a pair. Returns how many columns they reach into. */
@@ -26,41 +41,34 @@ static int survey(const nn_row *row, const nn_row *end, column columns[NN_MAX_CO
 {
     int width = 0;
     memset(columns, 0, NN_MAX_COLUMNS * sizeof *columns);
-    for (; row < end; row++) {
-        for (int i = 0, count = nn_row_filled(row) < 2 ? 0 : row->count; i < count; i++) {
-            const char *cell = nn_row_cell(row, i);
-            if (!*cell)
-                continue;
-            column *c = &columns[i];
-            bool whole = strlen(cell) < 10 && !cell[strspn(cell, "0123456789")];
-            c->counting += whole && (c->last ? atoi(cell) - 1L == atol(c->last) : atoi(cell) <= 1);
-            c->ids += is_id(cell);
-            c->repeats += c->last && g_str_equal(cell, c->last) && !strchr(cell, ' ');
-            c->with_digits += strpbrk(cell, "0123456789") != NULL;
-            c->not_latin += g_utf8_get_char(cell) >= U'Ͱ';
-            c->first_row = c->filled++ ? c->first_row : row;
-            c->last = cell;
-            width = MAX(width, i + 1);
-        }
-    }
+    for (; row < end; row++)
+        for (int i = 0, count = nn_row_filled(row) < 2 ? 0 : row->count; i < count; i++)
+            if (*nn_row_cell(row, i)) {
+                count_cell(&columns[i], row->cells[i]);
+                columns[i].first_row = columns[i].filled++ ? columns[i].first_row : row;
+                width = MAX(width, i + 1);
+            }
     return width;
 }
 
-/* A header has two known names, or a plain label above numbers or above another script. */
+/* A header has two known names, or a plain label above numbers or above another script, or the
+ * blank that pandas writes above its row numbers. */
 static bool is_header(const nn_row *row, const column below[], const nn_layout *like)
 {
-    int names = 0;
+    int names = 0, labels = 0, with_digits = 0;
     for (int i = 0; i < row->count; i++) {
         const char *cell = nn_row_cell(row, i);
+        const column *c = &below[i];
+        if (!*cell && c->counting > 1 && atoi(c->values[0]) == 0)
+            return true;
         names += nn_name_meaning(cell) != NN_NAMES_NOTHING || nn_names_agree(cell, like->name[0]) ||
                  nn_names_agree(cell, like->name[1]);
-        bool numbers = below[i].with_digits == below[i].filled && !strpbrk(cell, "0123456789");
-        bool script = 2 * below[i].not_latin > below[i].filled && *cell && g_str_is_ascii(cell);
-        if (below[i].filled > 1 && (numbers || script) && !strpbrk(cell, ".?!") &&
-            !g_str_equal(row->cells[0], row->cells[1]) && (*cell || below[i].counting > 1))
-            return true;
+        with_digits += g_regex_match_simple("(^|[ /-])[0-9]", cell, 0, 0); /* but not "text2" */
+        labels += c->filled > 1 && *cell && !strpbrk(cell, ".?!") &&
+                  ((c->with_digits == c->filled && !strpbrk(cell, "0123456789")) ||
+                   (2 * c->not_latin > c->filled && g_str_is_ascii(cell)));
     }
-    return names >= 2;
+    return names >= 2 || (labels && !with_digits && !g_str_equal(row->cells[0], row->cells[1]));
 }
 
 /* The one column, from 1, whose name agrees best with `name`, or 0. */
@@ -92,33 +100,35 @@ static bool take_typed(nn_layout *layout, const char *typed, const nn_row *heade
 }
 
 /* A source and a target, or else exactly two languages. Beside a language, "source" may be where
- * the pair is from, and text under an unknown code such as "wo" may be a third language. */
+ * the pair is from, and text under an unknown code, as in "en, fr, wo", may be a third language. */
 static bool take_headed(nn_layout *layout, const nn_row *header, const column columns[])
 {
-    int found[NN_MAX_COLUMNS] = {0}, count = 0, languages = 0;
-    for (int i = 0; header && i < header->count; i++) {
-        const char *name = nn_row_cell(header, i);
-        bool language = nn_name_meaning(name) >= NN_NAMES_LANGUAGE;
-        bool code = *name && strcspn(name, "_-") <= 3 && columns[i].ids < columns[i].filled;
-        languages += language;
-        if (language || code)
-            found[count++] = i + 1;
-    }
-    if (languages == 0)
+    int found[NN_MAX_COLUMNS] = {0}, count = 0;
+    for (int i = 0; header && i < header->count; i++)
+        if (nn_name_meaning(header->cells[i]) >= NN_NAMES_LANGUAGE)
+            found[count++] = i;
+    if (count == 0)
         return take(layout, named(header, "(source)"), named(header, "(target)"), NN_BY_HEADER);
-    return count == 2 && languages == 2 && take(layout, found[0], found[1], NN_BY_ORDER);
+    size_t code = strcspn(header->cells[found[0]], "_-");
+    for (int i = 0; i < header->count && code <= 3; i++)
+        count += i != found[0] && i != found[1] && strcspn(header->cells[i], "_-") == code &&
+                 columns[i].ids < columns[i].filled && !g_str_equal(header->cells[i], "id");
+    return count == 2 && !nn_names_agree(header->cells[found[0]], header->cells[found[1]]) &&
+           take(layout, found[0] + 1, found[1] + 1, NN_BY_ORDER);
 }
 
 /* Exactly two columns without the row numbers, or else exactly two without the ids. A tag that
- * never changes counts as an id. One that changes now and then is no side, and leaves a doubt. */
+ * never changes counts as an id. One with a few values is no side, and leaves a doubt. */
 static bool take_text(nn_layout *layout, const column columns[], int width)
 {
     for (int without_ids = 0; without_ids <= 1; without_ids++) {
         int found[NN_MAX_COLUMNS] = {0}, count = 0;
         for (int i = 0; i < width; i++) {
             const column *c = &columns[i];
-            bool id = c->ids == c->filled || (c->filled > 2 && c->repeats == c->filled - 1);
-            bool tag = without_ids && c->repeats > 1 && 5 * c->repeats > c->filled;
+            bool id =
+                c->ids == c->filled || (c->filled > 2 && c->distinct == 1 && !strchr(c->last, ' '));
+            bool tag = without_ids && c->distinct < MOST_TAGS && 4 * c->distinct <= 3 * c->filled &&
+                       c->filled && !strchr(c->last, ' ') && !c->not_latin;
             if (c->filled && !(c->filled > 2 && c->counting == c->filled) && !(without_ids && id))
                 found[count++] = tag ? 0 : i + 1;
         }

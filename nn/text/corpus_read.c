@@ -31,11 +31,15 @@ static nn_corpus *read_table(const char *path, nn_read_options options, GError *
             width = row->count;
         if (width && *nn_row_cell(row, width))
             nn_note_line(&corpus->wider, row->line);
-        if (row != header && (*source || *target || !nn_row_filled(row)))
+        /* Files that were joined repeat their header. */
+        bool heads = header && g_strv_equal((const char *const *)row->cells,
+                                            (const char *const *)header->cells);
+        if (row->line == 0) /* the keys of JSON Lines */
+            continue;
+        if (!heads && (*source || *target || !nn_row_filled(row)))
             add_or_skip(corpus, source, target, row->line);
-        else if (row->line > 0)
-            nn_note_line(&corpus->skipped[row == header ? NN_SKIP_HEADER : NN_SKIP_ONE_SIDE],
-                         row->line);
+        else
+            nn_note_line(&corpus->skipped[heads ? NN_SKIP_HEADER : NN_SKIP_ONE_SIDE], row->line);
     }
     return g_steal_pointer(&corpus);
 }

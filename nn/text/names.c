@@ -49,7 +49,7 @@ static char *plain_name(const char *name)
 int nn_name_meaning(const char *name)
 {
     g_autofree char *plain = plain_name(name);
-    g_auto(GStrv) words = nn_split_on_spaces(g_strdelimit(plain, "_-()#", ' '));
+    g_auto(GStrv) words = nn_split_on_spaces(g_strdelimit(plain, "_-()#/", ' '));
     int meaning = NN_NAMES_NOTHING;
     for (char **word = words; *word; word++) {
         if (g_strv_contains(FILLERS, *word))

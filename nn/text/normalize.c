@@ -202,9 +202,8 @@ static gunichar chinese_form(const char *text, const char *at)
     return *at;
 }
 
-static char *punctuate(const char *text)
+static char *punctuate(const char *text, bool chinese)
 {
-    bool chinese = nn_is_chinese(text);
     GString *result = g_string_sized_new(strlen(text));
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);
@@ -220,19 +219,34 @@ static char *punctuate(const char *text)
     return g_string_free(result, FALSE);
 }
 
-char *nn_normalize_any_script(const char *text)
+static char *normalize(const char *text, bool may_be_chinese)
 {
     g_autofree char *plain = simplify(text, false);
     if (g_str_is_ascii(plain))
         return g_steal_pointer(&plain);
     g_autofree char *composed = compose(plain);
-    return punctuate(composed);
+    return punctuate(composed, may_be_chinese && nn_is_chinese(composed));
+}
+
+char *nn_normalize_any_script(const char *text)
+{
+    return normalize(text, true);
+}
+
+char *nn_tidy(const char *text)
+{
+    g_autofree char *plain = simplify(text, true);
+    return compose(plain);
 }
 
 char *nn_normalize(const char *text)
 {
-    if (!nn_is_japanese(text))
-        return nn_normalize_any_script(text);
-    g_autofree char *plain = simplify(text, true);
-    return compose(plain);
+    return nn_is_japanese(text) ? nn_tidy(text) : normalize(text, true);
+}
+
+char *nn_normalize_in(GUnicodeScript script, const char *text)
+{
+    if (script == G_UNICODE_SCRIPT_HAN || script == G_UNICODE_SCRIPT_UNKNOWN)
+        return nn_normalize(text);
+    return script == G_UNICODE_SCRIPT_HIRAGANA ? nn_tidy(text) : normalize(text, false);
 }

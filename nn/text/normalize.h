@@ -11,7 +11,14 @@
  * result with g_free. */
 char *nn_normalize(const char *text);
 
-/* The same without that exception for Japanese. Models of format 1 were trained on this. */
+/* The same where the language is known, as for one side of a corpus: "Hi, 王芳!" is English among
+ * English sentences, and "東京？" is Japanese among Japanese. `script` is as in language.h. */
+char *nn_normalize_in(GUnicodeScript script, const char *text);
+
+/* Only composes accents, drops invisible characters and leaves single spaces. */
+char *nn_tidy(const char *text);
+
+/* nn_normalize without its exception for Japanese. Models of format 1 were trained on this. */
 char *nn_normalize_any_script(const char *text);
 
 /* Lowercases the same way in any locale. Free the result with g_free. */

@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "nn/text/normalize.h"
+#include "nn/translator/languages.h"
 
 typedef struct {
     char *key;
@@ -56,15 +56,17 @@ nn_cache_counts nn_cache_count(nn_cache *cache)
     return counts;
 }
 
-static char *key_of(const char *source, nn_search_settings settings)
+static char *key_of(const nn_translator *translator, const char *source,
+                    nn_search_settings settings)
 {
     GString *key = g_string_new(NULL);
     g_string_printf(key, "%d %d %a %a %p", MAX(settings.beam, 1), settings.max_length,
                     settings.length_penalty, settings.coverage_penalty, (void *)settings.kind);
     for (int i = 0; settings.kind && i < NN_MOST_SETTINGS; i++)
         g_string_append_printf(key, " %a", settings.kind->settings[i].value);
-    g_autofree char *text =
-        g_utf8_validate(source, -1, NULL) ? nn_normalize(source) : g_strdup(source);
+    g_autofree char *text = g_utf8_validate(source, -1, NULL)
+                                ? nn_normalize_for_model(translator, NN_SOURCE, source, false)
+                                : g_strdup(source);
     g_string_append_printf(key, " %s", text);
     return g_string_free(key, FALSE);
 }
@@ -130,7 +132,7 @@ void nn_cache_translate(nn_cache *cache, int count, const char *const sources[],
     }
     char **keys = g_new(char *, count);
     for (int i = 0; i < count; i++)
-        keys[i] = key_of(sources[i], settings);
+        keys[i] = key_of(cache->translator, sources[i], settings);
 
     /* The misses are searched together, each once. `awaited` leads from a key to its result. */
     g_autoptr(GHashTable) awaited = g_hash_table_new(g_str_hash, g_str_equal);

@@ -40,11 +40,20 @@ void nn_settings_fit_languages(nn_settings *settings, const nn_corpus *corpus)
     }
 }
 
-char *nn_normalize_for_model(const nn_settings *settings, nn_side side, const char *text)
+GUnicodeScript nn_translator_script(const nn_translator *translator, nn_side side)
 {
-    g_autofree char *normal =
-        settings->text_rules == 1 ? nn_normalize_any_script(text) : nn_normalize(text);
-    if (side == NN_SOURCE && settings->simplify)
+    bool known = translator->origin && translator->settings.text_rules > 1;
+    return known ? translator->origin->layout.script[side] : G_UNICODE_SCRIPT_UNKNOWN;
+}
+
+char *nn_normalize_for_model(const nn_translator *translator, nn_side side, const char *text,
+                             bool fold)
+{
+    const nn_settings *settings = &translator->settings;
+    g_autofree char *normal = settings->text_rules == 1
+                                  ? nn_normalize_any_script(text)
+                                  : nn_normalize_in(nn_translator_script(translator, side), text);
+    if (side == NN_SOURCE && settings->simplify && fold)
         return nn_simplify(normal);
     /* Some Japanese is written with spaces. A source reads the same without; a target keeps them.
      */

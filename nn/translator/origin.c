@@ -73,8 +73,7 @@ nn_skipped nn_origin_count_seen(const nn_origin *origin, const nn_corpus *corpus
     return seen;
 }
 
-/* A script is stored as its ISO 15924 code, such as "Latn". */
-static json_t *script_to_json(GUnicodeScript script)
+json_t *nn_script_to_json(GUnicodeScript script)
 {
     guint32 code = GUINT32_TO_BE(g_unicode_script_to_iso15924(script));
     return json_stringn((const char *)&code, sizeof code);
@@ -95,9 +94,9 @@ json_t *nn_origin_to_json(const nn_origin *origin)
     g_autofree char *pairs = g_base64_encode(hashes, size);
     return json_pack("{s[ii] si s[ss] s[oo] sb ss}", "columns", layout->column[0],
                      layout->column[1], "chosen_among", layout->chosen_among, "names",
-                     layout->name[0], layout->name[1], "scripts", script_to_json(layout->script[0]),
-                     script_to_json(layout->script[1]), "about_letters", origin->about_letters,
-                     "pairs", pairs);
+                     layout->name[0], layout->name[1], "scripts",
+                     nn_script_to_json(layout->script[0]), nn_script_to_json(layout->script[1]),
+                     "about_letters", origin->about_letters, "pairs", pairs);
 }
 
 nn_origin *nn_origin_from_json(json_t *object)

@@ -19,6 +19,9 @@ void nn_origin_free(nn_origin *origin);
 /* The pairs of `corpus` that training had too, however they were spelled: see nn_sentence_key. */
 nn_skipped nn_origin_count_seen(const nn_origin *origin, const nn_corpus *corpus);
 
+/* Its ISO 15924 code, such as "Latn". */
+struct json_t *nn_script_to_json(GUnicodeScript script);
+
 /* As a Jansson object, and back. Reading returns NULL if it is not such an object. */
 struct json_t *nn_origin_to_json(const nn_origin *origin);
 nn_origin *nn_origin_from_json(struct json_t *object);

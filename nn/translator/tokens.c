@@ -9,13 +9,11 @@
 static char **split(const nn_translator *translator, nn_side side, const char *text, bool fold)
 {
     const nn_tokenizer *tokenizer = translator->tokenizer[side];
-    nn_settings settings = translator->settings;
-    settings.simplify &= fold;
-    bool latin_words = settings.latin_words && tokenizer == &nn_chars_tokenizer;
+    bool latin_words = translator->settings.latin_words && tokenizer == &nn_chars_tokenizer;
     bool lower = fold && side == NN_SOURCE && (latin_words || tokenizer == &nn_words_tokenizer);
     bool keep_case = !fold && tokenizer->prepare == nn_lowercase;
 
-    g_autofree char *normal = nn_normalize_for_model(&settings, side, text);
+    g_autofree char *normal = nn_normalize_for_model(translator, side, text, fold);
     g_autofree char *lowercase = lower ? nn_lowercase(normal) : NULL;
     g_autofree char *prepared = keep_case ? NULL : tokenizer->prepare(lower ? lowercase : normal);
     char **tokens = nn_tokenize(tokenizer, keep_case ? normal : prepared);

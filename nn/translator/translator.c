@@ -81,12 +81,13 @@ static void count_corpus(nn_translator *translator, const nn_corpus *corpus)
                             (char *[]){NN_NUMBER_TOKEN, NN_WORD_TOKEN, NULL});
 }
 
-static nn_subwords *learn_subwords(const nn_settings *settings, nn_subword_kind kind,
+static nn_subwords *learn_subwords(const nn_translator *translator, nn_subword_kind kind,
                                    const nn_corpus *corpus, nn_side side, GError **error)
 {
+    const nn_settings *settings = &translator->settings;
     g_auto(GStrv) texts = g_new0(char *, corpus->count + 1);
     for (int i = 0; i < corpus->count; i++)
-        texts[i] = nn_normalize_for_model(settings, side, sentence_of(corpus, i, side));
+        texts[i] = nn_normalize_for_model(translator, side, sentence_of(corpus, i, side), true);
     bool chinese = nn_corpus_is_chinese(corpus, side);
     nn_subword_plan plan = {kind, settings->subwords ? settings->subwords : NN_DEFAULT_SUBWORDS,
                             .lowercase = side == NN_SOURCE || !chinese, .prefix_space = !chinese};
@@ -128,8 +129,7 @@ static bool choose_tokenizer(nn_translator *translator, const nn_corpus *corpus,
     while (nn_subword_kind_names[kind] && !g_str_equal(*name, nn_subword_kind_names[kind]))
         kind++;
     if (nn_subword_kind_names[kind])
-        translator->subwords[side] =
-            learn_subwords(&translator->settings, kind, corpus, side, error);
+        translator->subwords[side] = learn_subwords(translator, kind, corpus, side, error);
     else if (g_file_test(*name, G_FILE_TEST_EXISTS))
         translator->subwords[side] = nn_subwords_read(*name, error);
     else

@@ -82,7 +82,7 @@ static char *join(const nn_tokenizer *tokenizer, const char *const *tokens)
         subwords_append_piece((const nn_subwords *)tokenizer, text, piece);
     }
     g_autofree char *valid = g_utf8_make_valid(text->str, (gssize)text->len);
-    g_autofree char *line = nn_normalize(valid);
+    g_autofree char *line = nn_tidy(valid);
     return nn_detokenize(&nn_chars_tokenizer, (const char *[]){line, NULL}); /* Chinese quotes */
 }
 

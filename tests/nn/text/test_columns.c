@@ -67,6 +67,27 @@ TEST(a_third_column_of_text_is_refused_with_the_row_and_the_flag)
     ck_assert(forced->wider.count == 1 && forced->wider.first_line == 3);
 }
 
+TEST(what_is_no_side_is_never_taken_for_one)
+{
+    expect_refusal("red\t12\ttwelve\nblue\t7\tseven\nred\t90\tninety\nblue\t3\tthree\n", NULL,
+                   "--columns 2,3");
+    expect_refusal("09.05.1998\t1998-05-09\teasy\n01.06.1991\t1991-06-01\thard\n", NULL,
+                   "--columns");
+    expect_refusal("Simplified,Traditional,Meaning\n书,書,book\n", NULL, "--columns");
+    expect_pairs("Simplified,Traditional\n书,書\n", "书=書|");
+    expect_pairs("url,id,en,de\nexample.org/a,ab,dog,Hund\n", "dog=Hund|");
+    expect_pairs("-0.5\ta dog\tein Hund\n1e-3\ta cat\teine Katze\n",
+                 "a dog=ein Hund|a cat=eine Katze|");
+}
+
+TEST(a_header_is_skipped_wherever_it_stands_and_a_pair_is_not)
+{
+    expect_pairs("en\tde\ndog\tHund\nen\tde\ncat\tKatze\n", "dog=Hund|cat=Katze|");
+    expect_pairs("English words/sentences,French words/sentences\nHi.,Salut\n", "Hi.=Salut|");
+    expect_pairs("Christmas\t12-25\n1 May\t05-01\n2 May\t05-02\n",
+                 "Christmas=12-25|1 May=05-01|2 May=05-02|");
+}
+
 TEST(columns_are_chosen_by_number_or_name_and_in_that_direction)
 {
     const char *text = "Kanji\tKana\tEnglish\n雪\tゆき\tsnow\n";

@@ -65,8 +65,11 @@ TEST(sentences_with_spaces_go_by_words)
 TEST(a_target_comes_back_as_written_and_the_search_has_room_for_it)
 {
     const char *const pairs[] = {"He said so.=彼は「図書館へ行く」と言った。",
-                                 "Is it OK?=それ は ＯＫ です か ？", "Thank you.=정말 감사합니다.",
+                                 "Is it OK?=それ は ＯＫ です か ？",
+                                 "Thank you.=정말 감사합니다.",
                                  "Thank you.=ขอบคุณมากครับ ยินดีที่ได้รู้จักคุณในวันนี้",
+                                 "はい=Hi, 王芳!|いいえ=No, thanks.|うん=Yes, please.",
+                                 "Tokyo?=「東京」?|Yes, it is.=はい。|No, it is not.=いいえ。",
                                  "777=Seven hundred and seventy-seven|17=Seventeen"};
     for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
         g_autoptr(nn_corpus) corpus = corpus_of(pairs[i]);
