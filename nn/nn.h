@@ -35,8 +35,10 @@
 #include "nn/translator/cache.h"
 #include "nn/translator/copying.h"
 #include "nn/translator/evaluate.h"
+#include "nn/translator/inherit.h"
 #include "nn/translator/settings.h"
 #include "nn/translator/translate.h"
 #include "nn/translator/translator.h"
+#include "nn/translator/word_weights.h"
 
 #endif

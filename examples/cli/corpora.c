@@ -108,18 +108,31 @@ nn_corpus *cli_read_validation_corpus(const char *const paths[], const char *enc
     return turn_and_report(corpus, paths, false);
 }
 
-nn_corpus *cli_read_test_corpus(const char *const paths[], const char *encoding,
-                                const nn_translator *translator, GError **error)
+static nn_corpus *read_for_model(const char *const paths[], nn_builtin_part plain_builtin,
+                                 const char *encoding, const nn_translator *translator,
+                                 GError **error)
 {
     const nn_origin *origin = translator->origin;
     nn_read_options options = {.encoding = encoding, .like = origin ? &origin->layout : NULL};
-    nn_corpus *corpus = read(paths, NN_BUILTIN_TEST, cli_corpus, options, error);
+    nn_corpus *corpus = read(paths, plain_builtin, cli_corpus, options, error);
     /* A model of version 0.1 does not remember its order, but its vocabularies may show it. */
     if (corpus && !origin && !cli_corpus.columns && nn_corpus_is_backwards(corpus, translator)) {
         nn_corpus_reverse(corpus);
         corpus->layout.cause = NN_BY_WORDS;
     }
     return turn_and_report(corpus, paths, cli_corpus.reverse);
+}
+
+nn_corpus *cli_read_test_corpus(const char *const paths[], const char *encoding,
+                                const nn_translator *translator, GError **error)
+{
+    return read_for_model(paths, NN_BUILTIN_TEST, encoding, translator, error);
+}
+
+nn_corpus *cli_read_corpus_to_go_on(const char *const paths[], const char *encoding,
+                                    const nn_translator *parent, GError **error)
+{
+    return read_for_model(paths, NN_BUILTIN_TRAIN, encoding, parent, error);
 }
 
 static bool fits(const nn_translator *translator, nn_side side, const char *text)

@@ -40,6 +40,10 @@ nn_corpus *cli_read_validation_corpus(const char *const paths[], const char *enc
 nn_corpus *cli_read_test_corpus(const char *const paths[], const char *encoding,
                                 const nn_translator *translator, GError **error);
 
+/* The same, for training that goes on from that model. */
+nn_corpus *cli_read_corpus_to_go_on(const char *const paths[], const char *encoding,
+                                    const nn_translator *parent, GError **error);
+
 /* Before a model is scored on `corpus`: fails if no pair is short enough, and says if the corpus
  * seems to be backwards. `seen` gets how many of its pairs training saw, or -1 if the model does
  * not remember; they are reported too. */

@@ -34,19 +34,20 @@ static bool run(const cli_call *call, GError **error)
                             json_loads(ag_shape_text(tensor->shape).text, 0, NULL));
     }
     json_t *report =
-        json_pack("{si ss sI si si si sf so so}", "format_version", translator->format_version,
+        json_pack("{si ss sI si si si sf sO* so so}", "format_version", translator->format_version,
                   "weights", nn_model_is_quantized(translator->model) ? "int8" : "f32",
                   "parameters", (json_int_t)nn_parameters_size(parameters), "source_vocabulary",
                   nn_vocab_size(translator->vocab[NN_SOURCE]), "target_vocabulary",
                   nn_vocab_size(translator->vocab[NN_TARGET]), "epoch", translator->epoch,
-                  "valid_bleu", translator->valid_bleu, "settings",
+                  "valid_bleu", translator->valid_bleu, "training", translator->record, "settings",
                   nn_settings_to_json(&translator->settings), "tensors", tensors);
-    if (call->json) {
-        cli_print_json(report);
+    if (call->json) { /* with every digit that the file has, for train --config */
+        json_dumpf(report, stdout, JSON_REAL_PRECISION(15));
+        putchar('\n');
     } else {
         print_fields(report, "");
-        json_decref(report);
     }
+    json_decref(report);
     return true;
 }
 

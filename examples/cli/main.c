@@ -8,8 +8,7 @@
 
 #include "autograd/fast/backend.h"
 #include "autograd/fast/parallel.h"
-
-#define VERSION "0.1.0"
+#include "nn/base/version.h"
 
 enum { EXIT_USAGE = 2 };
 
@@ -37,7 +36,7 @@ static void print_help(FILE *stream)
 static void print_version(void)
 {
     const char *const formats[AG_FORMATS] = {"f32", "bf16", "int8"};
-    puts("gradus " VERSION);
+    puts("gradus " NN_VERSION);
     for (ag_format format = 0; format < AG_FORMATS; format++) {
         const char *instructions = ag_backend.abilities(format).instructions;
         if (instructions)

@@ -6,6 +6,7 @@
 
 #include "examples/cli/corpora.h"
 #include "examples/cli/launch.h"
+#include "examples/cli/start.h"
 #include "nn/store/safetensors.h"
 #include "nn/train/checkpoint_file.h"
 #include "nn/train/monitors/monitors.h"
@@ -22,6 +23,7 @@ static const cli_option options[] = {
      .texts = &valid_paths},
     {"preset", NULL, "Settings that the flags below override (default quick)", .choice = &preset,
      .choices = nn_preset_names},
+    CLI_START_OPTIONS,
     CLI_CORPUS_OPTIONS,
     {"valid-columns", "SOURCE,TARGET", "The same for --valid (default: as in training)",
      .text = &valid_columns},
@@ -56,13 +58,10 @@ static void add_setting_options(GArray *more)
 static bool choose_settings(const cli_call *call, int pairs, GError **error)
 {
     settings = preset_settings(pairs);
-    if (resumed_settings && !nn_settings_from_json(&settings, resumed_settings, error))
-        return false;
-    if (!cli_store_options(call, error))
-        return false;
-    if (settings.copy && !cli_given(call, "min-count")) /* it is learned from unknown words */
-        settings.min_count = MAX(settings.min_count, 2);
-    if (!cli_complete_settings(call, &settings, error))
+    if (!cli_start_settings(call, &settings, error) ||
+        (resumed_settings && (!nn_settings_from_json(&settings, resumed_settings, error) ||
+                              !cli_store_options(call, error))) ||
+        !cli_complete_settings(call, &settings, error))
         return false;
     if (valid_paths && g_strv_length((char **)valid_paths) > 2)
         return nn_fail(error, NN_ERROR_USAGE,
@@ -90,6 +89,11 @@ static char **list_inputs(const cli_call *call)
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         for (char **path = lists[i]; path && *path; path++)
             g_strv_builder_add(inputs, *path);
+    const char *starts[] = {cli_start.from, cli_start.config.path, cli_start.embeddings[NN_SOURCE],
+                            cli_start.embeddings[NN_TARGET]};
+    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++)
+        if (starts[i])
+            g_strv_builder_add(inputs, starts[i]);
     return g_strv_builder_end(inputs);
 }
 
@@ -284,7 +288,8 @@ static bool look_back(const nn_team *team)
 static bool run(const cli_call *call, GError **error)
 {
     const nn_team *team = NULL;
-    if (!choose_settings(call, 0, error) || !cli_join_team(&team, error))
+    if (!cli_start_open(call, error) || !choose_settings(call, 0, error) ||
+        !cli_join_team(&team, error))
         return false;
     bool leads = !team || team->rank == 0;
     if (look_back(team)) {
@@ -296,14 +301,13 @@ static bool run(const cli_call *call, GError **error)
         return false;
     cli_apply_threads();
     cli_corpus.first_rules = settings.text_rules == 1;
-    g_autoptr(nn_corpus) train =
-        cli_read_training_corpus((const char *const *)call->arguments, call->encoding, error);
+    g_autoptr(nn_corpus) train = cli_start_corpus(call, error);
     g_autoptr(nn_corpus) valid = train ? validation_corpus(call, train, error) : NULL;
     if (!valid || !choose_settings(call, train->count, error))
         return false;
-    g_autoptr(nn_translator) translator = nn_translator_new(train, settings, error);
-    int seen = 0;
-    if (!translator || (valid_paths && !cli_check_held_out(valid, translator, &seen, error)))
+    g_autoptr(nn_translator) translator =
+        cli_start_translator(train, valid, valid_paths, settings, error);
+    if (!translator)
         return false;
     g_autoptr(nn_trainer) trainer =
         nn_trainer_new(translator, train, valid->count ? valid : train, out, error);

@@ -2,7 +2,7 @@
 
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
-VERSION = $(shell sed -n 's/^$(HASH)define VERSION "\(.*\)"/\1/p' examples/cli/main.c)
+VERSION = $(shell sed -n 's/^$(HASH)define NN_VERSION "\(.*\)"/\1/p' nn/base/version.h)
 TO_PREFIX = $(DESTDIR)$(PREFIX)
 TO_LIBDIR = $(DESTDIR)$(LIBDIR)
 

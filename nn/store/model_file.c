@@ -32,6 +32,8 @@ bool nn_translator_save(const nn_translator *translator, const char *path, GErro
         json_pack("{si sf sf sf}", "epoch", translator->epoch, "valid_bleu", translator->valid_bleu,
                   "valid_chrf", translator->valid_chrf, "valid_exact", translator->valid_exact));
     put(metadata, "habits", nn_habits_to_json(translator->habits));
+    if (translator->record)
+        put(metadata, "record", json_incref(translator->record));
     if (!translator->model->made_from_settings)
         put(metadata, "own_model", json_true());
     if (translator->origin)
@@ -111,6 +113,8 @@ static bool read_all(nn_translator *translator, const nn_safetensors *file, GErr
     g_autoptr(json_t) origin = get(file->metadata, "corpus");
     if (origin && !(translator->origin = nn_origin_from_json(origin)))
         return nn_fail(error, NN_ERROR_DATA, "its record of the training corpus is damaged");
+    g_autoptr(json_t) record = get(file->metadata, "record");
+    translator->record = json_is_object(record) ? g_steal_pointer(&record) : NULL;
     g_autoptr(json_t) habits = get(file->metadata, "habits");
     translator->habits = nn_habits_from_json(habits);
     if (!nn_settings_from_json(&translator->settings, settings, error))

@@ -71,6 +71,16 @@ void nn_vocab_extend(nn_vocab *vocab, char *const *tokens)
             add_token(vocab, *tokens);
 }
 
+nn_vocab *nn_vocab_join(const nn_vocab *first, const nn_vocab *second)
+{
+    nn_vocab *joined = new_vocab();
+    const nn_vocab *const both[] = {first, second};
+    for (int i = 0; i < 2; i++)
+        for (int id = NN_SPECIAL_TOKENS; id < nn_vocab_size(both[i]); id++)
+            nn_vocab_extend(joined, (char *[]){both[i]->tokens->pdata[id], NULL});
+    return joined;
+}
+
 /* No tokenizer lets a control character through. In a translation, one could break the line. */
 static bool is_printable(const char *token)
 {

@@ -14,6 +14,9 @@ nn_vocab *nn_vocab_build(char **const *sentences, int sentence_count, int min_co
 /* Gives the next ids to those of `tokens` that are new. The list ends with NULL. */
 void nn_vocab_extend(nn_vocab *vocab, char *const *tokens);
 
+/* A new vocabulary: `first` with its own ids, and then the tokens that only `second` has. */
+nn_vocab *nn_vocab_join(const nn_vocab *first, const nn_vocab *second);
+
 /* A stored vocabulary: its tokens in order of id, the special ones included. They are copied. */
 nn_vocab *nn_vocab_from_list(const char *const *tokens, int count, GError **error);
 

@@ -4,6 +4,7 @@
 #include <xxhash.h>
 
 #include "nn/store/safetensors.h"
+#include "nn/train/record.h"
 
 static const char FORMAT[] = "gradus checkpoint";
 
@@ -41,6 +42,10 @@ guint64 nn_trainer_fingerprint(const nn_trainer *trainer)
     char *text = json_dumps(settings, JSON_COMPACT);
     guint64 hash = hash_text(text, hash_ids(trainer->dataset));
     free(text);
+    const nn_parameters *parameters = trainer->optimizer.parameters;
+    for (int i = 0; i < parameters->count; i++)
+        if (parameters->tensors[i]->frozen)
+            hash = hash_text(parameters->tensors[i]->name, hash);
     return hash;
 }
 
@@ -87,7 +92,10 @@ static bool check_unchanged(const nn_trainer *t, const json_t *state, GError **e
         if (!json_equal(json_object_get(json_object_get(state, "data"), name), now))
             return nn_fail(error, NN_ERROR_DATA, "the %s has changed, or its direction", name);
     }
-    return true;
+    json_t *record = json_object_get(state, "record"); /* version 0.1 kept none */
+    g_autofree char *differences =
+        record ? nn_record_differences(record, t->progress.translator->record) : NULL;
+    return !differences || nn_fail(error, NN_ERROR_DATA, "%s", differences);
 }
 
 /* ---- What is saved ---- */
@@ -136,7 +144,7 @@ static void add_aliases(GPtrArray *aliases, const nn_parameters *tensors, const 
 }
 
 /* The trainer's tensors, under names that tell them apart, such as "adam mean/decoder/output/bias".
- * Before the first step there are none to keep, for the seed gives the weights. */
+ * Before the first step there are none to keep, for the command gives the same weights again. */
 static GPtrArray *list_tensors(const nn_trainer *t)
 {
     GPtrArray *aliases = g_ptr_array_new_with_free_func(free_alias);
@@ -161,8 +169,8 @@ static nn_parameters as_parameters(const GPtrArray *tensors)
 bool nn_checkpoint_save(const nn_trainer *trainer, const char *path, GError **error)
 {
     g_autoptr(json_t) state =
-        json_pack("{so so}", "settings", nn_settings_to_json(trainer->settings), "data",
-                  describe_data(trainer));
+        json_pack("{so so sO}", "settings", nn_settings_to_json(trainer->settings), "data",
+                  describe_data(trainer), "record", trainer->progress.translator->record);
     COUNTERS(SAVE)
     char *text = json_dumps(state, JSON_COMPACT); /* with 17 digits, which lose nothing */
     g_autoptr(json_t) metadata =

@@ -1,6 +1,8 @@
 /* Setting a training up, and each of its steps. The loop is in train.c, and the step in step.c. */
 #include "nn/train/trainer.h"
 
+#include "nn/base/version.h"
+
 static bool check_settings(const nn_settings *settings, GError **error)
 {
     if (!nn_settings_check(settings, error))
@@ -18,8 +20,9 @@ static bool make_writable(const nn_parameters *parameters, GError **error)
     for (int i = 0; i < parameters->count; i++)
         if (parameters->tensors[i]->needs_grad)
             return true;
-    return nn_fail(error, NN_ERROR_USAGE,
-                   "every parameter is frozen, so there is nothing to train: see ag_freeze");
+    return nn_fail(
+        error, NN_ERROR_USAGE,
+        "every parameter is frozen (--freeze or ag_freeze), so there is nothing to train");
 }
 
 static void deal_batches(nn_trainer *t, int epoch)
@@ -49,6 +52,9 @@ nn_trainer *nn_trainer_new(nn_translator *translator, const nn_corpus *train,
     const nn_parameters *parameters = &translator->model->parameters;
     if (!make_writable(parameters, error))
         return NULL;
+    translator->record = translator->record ? translator->record : json_object();
+    json_object_update_new(translator->record, json_pack("{ss si}", "version", NN_VERSION,
+                                                         "threads", ag_get_threads()));
     nn_trainer *t = g_new(nn_trainer, 1);
     *t = (nn_trainer){.progress = {.translator = translator, .dataset = dataset},
                       .settings = settings,

@@ -43,15 +43,41 @@ static pair_hash *hash_pairs(const nn_origin *origin, const nn_corpus *corpus, i
     return hashes;
 }
 
+/* The corpus's hashes and as many of the earlier ones as there is room for, sorted, each once. */
+static GBytes *remember(const nn_origin *origin, const nn_corpus *corpus, const nn_origin *earlier)
+{
+    int own = MIN(corpus->count, NN_MOST_PAIRS_REMEMBERED);
+    int count = MIN(own + (earlier ? nn_origin_pair_count(earlier) : 0), NN_MOST_PAIRS_REMEMBERED);
+    pair_hash *hashes = g_renew(pair_hash, hash_pairs(origin, corpus, own), count + 1);
+    if (count > own)
+        memcpy(hashes + own, g_bytes_get_data(earlier->pairs, NULL),
+               (count - own) * sizeof *hashes);
+    qsort(hashes, count, sizeof *hashes, compare_hashes);
+    int kept = 0;
+    for (int i = 0; i < count; i++)
+        if (kept == 0 || compare_hashes(&hashes[i], &hashes[kept - 1]) != 0)
+            hashes[kept++] = hashes[i];
+    return g_bytes_new_take(hashes, kept * sizeof *hashes);
+}
+
 nn_origin *nn_origin_new(const nn_corpus *corpus)
 {
     nn_origin *origin = g_new(nn_origin, 1);
     *origin = (nn_origin){nn_corpus_layout(corpus), nn_corpus_is_about_letters(corpus), NULL};
-    int count = MIN(corpus->count, NN_MOST_PAIRS_REMEMBERED);
-    pair_hash *hashes = hash_pairs(origin, corpus, count);
-    qsort(hashes, count, sizeof *hashes, compare_hashes);
-    origin->pairs = g_bytes_new_take(hashes, count * sizeof *hashes);
+    origin->pairs = remember(origin, corpus, NULL);
     return origin;
+}
+
+void nn_origin_add_earlier(nn_origin *origin, const nn_origin *earlier, const nn_corpus *corpus)
+{
+    origin->about_letters = earlier->about_letters; /* or the hashes would not be comparable */
+    g_bytes_unref(origin->pairs);
+    origin->pairs = remember(origin, corpus, earlier);
+}
+
+int nn_origin_pair_count(const nn_origin *origin)
+{
+    return g_bytes_get_size(origin->pairs) / sizeof(pair_hash);
 }
 
 void nn_origin_free(nn_origin *origin)

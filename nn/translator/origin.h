@@ -16,6 +16,12 @@ typedef struct {
 nn_origin *nn_origin_new(const nn_corpus *corpus);
 void nn_origin_free(nn_origin *origin);
 
+/* For a model that goes on from another: `origin`, which is of `corpus`, also gets earlier pairs.
+ */
+void nn_origin_add_earlier(nn_origin *origin, const nn_origin *earlier, const nn_corpus *corpus);
+
+int nn_origin_pair_count(const nn_origin *origin);
+
 /* The pairs of `corpus` that training had too, however they were spelled: see nn_sentence_key. */
 nn_skipped nn_origin_count_seen(const nn_origin *origin, const nn_corpus *corpus);
 

@@ -2,9 +2,11 @@
 
 #include "nn/text/chinese.h"
 #include "nn/translator/architecture.h"
+#include "nn/translator/inherit.h"
 #include "nn/translator/languages.h"
 #include "nn/translator/memory.h"
 #include "nn/translator/placeholders.h"
+#include "nn/translator/word_weights.h"
 
 static const char *sentence_of(const nn_corpus *corpus, int index, nn_side side)
 {
@@ -38,16 +40,16 @@ static GPtrArray *tokenize_side(const nn_translator *translator, const nn_corpus
 }
 
 /* Of a large tokenizer, such as GPT-2's, the model gets only the tokens that the corpus can teach
- * it, and the alphabet to spell the others with. */
-static nn_vocab *build_vocab(const nn_translator *translator, nn_side side, char **const *sentences,
-                             int count)
+ * it, and the alphabet to spell the others with. A parent's tokens keep their ids. */
+static nn_vocab *build_vocab(const nn_translator *translator, const nn_translator *parent,
+                             nn_side side, char **const *sentences, int count)
 {
-    nn_vocab *vocab = nn_vocab_build(sentences, count, translator->settings.min_count);
+    g_autoptr(nn_vocab) vocab = nn_vocab_build(sentences, count, translator->settings.min_count);
     if (translator->subwords[side]) {
         g_auto(GStrv) alphabet = nn_subwords_alphabet(translator->subwords[side]);
         nn_vocab_extend(vocab, alphabet);
     }
-    return vocab;
+    return parent ? nn_vocab_join(parent->vocab[side], vocab) : g_steal_pointer(&vocab);
 }
 
 static bool reads_and_writes_words(const nn_translator *translator)
@@ -57,18 +59,29 @@ static bool reads_and_writes_words(const nn_translator *translator)
 }
 
 /* Sets the vocabularies and the habits. */
-static void count_corpus(nn_translator *translator, const nn_corpus *corpus)
+static void count_corpus(nn_translator *translator, const nn_translator *parent,
+                         const nn_corpus *corpus)
 {
+    const nn_translator *parents[] = {nn_parent_for(parent, corpus, NN_SOURCE),
+                                      nn_parent_for(parent, corpus, NN_TARGET)};
     g_autoptr(GPtrArray) source_array = tokenize_side(translator, corpus, NN_SOURCE);
     g_autoptr(GPtrArray) target_array = tokenize_side(translator, corpus, NN_TARGET);
     char ***sources = (char ***)source_array->pdata, ***targets = (char ***)target_array->pdata;
     nn_habits *habits = &translator->habits;
     habits->long_sentence = nn_long_sentence(sources, corpus->count);
     habits->long_numerals = nn_teaches_long_numerals(corpus);
-    habits->capitals = translator->tokenizer[NN_TARGET] == &nn_words_tokenizer &&
-                       nn_take_capitals_off(targets, corpus->count);
-    translator->vocab[NN_SOURCE] = build_vocab(translator, NN_SOURCE, sources, corpus->count);
-    translator->vocab[NN_TARGET] = build_vocab(translator, NN_TARGET, targets, corpus->count);
+    if (parents[NN_TARGET]) {
+        habits->capitals = parent->habits.capitals;
+        for (int i = 0; habits->capitals && i < corpus->count; i++)
+            nn_uncapitalize(targets[i], parent->vocab[NN_TARGET]);
+    } else {
+        habits->capitals = translator->tokenizer[NN_TARGET] == &nn_words_tokenizer &&
+                           nn_take_capitals_off(targets, corpus->count);
+    }
+    translator->vocab[NN_SOURCE] =
+        build_vocab(translator, parents[NN_SOURCE], NN_SOURCE, sources, corpus->count);
+    translator->vocab[NN_TARGET] =
+        build_vocab(translator, parents[NN_TARGET], NN_TARGET, targets, corpus->count);
 
     /* Subwords and copying have their own ways with rare words. */
     if (translator->subwords[NN_SOURCE] || translator->subwords[NN_TARGET] ||
@@ -76,7 +89,8 @@ static void count_corpus(nn_translator *translator, const nn_corpus *corpus)
         return;
     habits->table = nn_word_table_count(sources, targets, corpus->count, &habits->cues);
     for (nn_side side = NN_SOURCE; side <= NN_TARGET; side++)
-        if (translator->settings.prose && !translator->settings.copy)
+        if (translator->settings.prose && !translator->settings.copy &&
+            (!parent || parent->placeholders))
             nn_vocab_extend(translator->vocab[side],
                             (char *[]){NN_NUMBER_TOKEN, NN_WORD_TOKEN, NULL});
 }
@@ -115,6 +129,8 @@ static bool choose_tokenizer(nn_translator *translator, const nn_corpus *corpus,
                              GError **error)
 {
     const char **name = tokenizer_name(translator, side);
+    if (translator->subwords[side]) /* a parent's */
+        return find_tokenizer(translator, side, error);
     const bool chosen_here = g_str_equal(*name, "auto");
     if (chosen_here)
         *name = translator->settings.subwords && !nn_corpus_is_chinese(corpus, side)
@@ -140,26 +156,37 @@ static bool choose_tokenizer(nn_translator *translator, const nn_corpus *corpus,
     return translator->subwords[side] && find_tokenizer(translator, side, error);
 }
 
-nn_translator *nn_translator_new(const nn_corpus *corpus, nn_settings settings, GError **error)
+nn_translator *nn_translator_new_from(const nn_translator *parent, const nn_corpus *corpus,
+                                      nn_settings settings, GError **error)
 {
     if (!nn_settings_check(&settings, error) || !nn_architecture_check(&settings, error))
-        return NULL;
-    nn_settings_fit_languages(&settings, corpus);
-    if (settings.simplify && !nn_simplify_load(error))
         return NULL;
     g_autoptr(nn_translator) translator =
         g_memdup2(&(nn_translator){.settings = settings, .origin = nn_origin_new(corpus)},
                   sizeof *translator);
-    if (!choose_tokenizer(translator, corpus, NN_SOURCE, error) ||
+    if (!parent)
+        nn_settings_fit_languages(&translator->settings, corpus);
+    else if (!nn_inherit_text(translator, parent, corpus, error))
+        return NULL;
+    if ((translator->settings.simplify && !nn_simplify_load(error)) ||
+        !choose_tokenizer(translator, corpus, NN_SOURCE, error) ||
         !choose_tokenizer(translator, corpus, NN_TARGET, error))
         return NULL;
-    count_corpus(translator, corpus);
+    count_corpus(translator, parent, corpus);
+    if (parent)
+        nn_inherit_words(translator, parent, corpus);
     ag_seed(settings.seed);
     if (!nn_translator_complete(translator, false, error)) {
         g_prefix_error(error, "%s: ", corpus->name);
         return NULL;
     }
-    return g_steal_pointer(&translator);
+    return !parent || nn_copy_weights(translator, parent, error) ? g_steal_pointer(&translator)
+                                                                 : NULL;
+}
+
+nn_translator *nn_translator_new(const nn_corpus *corpus, nn_settings settings, GError **error)
+{
+    return nn_translator_new_from(NULL, corpus, settings, error);
 }
 
 bool nn_translator_complete(nn_translator *translator, bool blank, GError **error)
@@ -200,6 +227,7 @@ void nn_translator_free(nn_translator *translator)
     }
     json_decref(translator->habits.table);
     json_decref(translator->habits.cues);
+    json_decref(translator->record);
     nn_model_free(translator->model);
     nn_origin_free(translator->origin);
     g_free(translator);

@@ -26,6 +26,7 @@ typedef struct {
     bool unspaced[2];  /* that side's script puts no spaces between words */
     nn_model *model;
     nn_origin *origin;  /* what it remembers of its corpus; NULL in a model of version 0.1 */
+    json_t *record;     /* of its training: see train/record.h; or NULL */
     int format_version; /* of the file that it was loaded from; otherwise 0 */
     int epoch;          /* that these weights are from; 0 if untrained */
     double valid_bleu, valid_chrf, valid_exact; /* at that epoch */
@@ -34,6 +35,11 @@ typedef struct {
 /* An untrained translator, with the corpus's vocabularies and weights drawn from settings.seed. In
  * its own settings, "auto" and a tokenizer's file have become the name of a kind of tokenizer. */
 nn_translator *nn_translator_new(const nn_corpus *corpus, nn_settings settings, GError **error);
+
+/* The same, going on from `parent`, which may be NULL: it has the parent's tokenizers, words and
+ * weights, and the corpus's new words. nn_settings_to_go_on in inherit.h gives the settings. */
+nn_translator *nn_translator_new_from(const nn_translator *parent, const nn_corpus *corpus,
+                                      nn_settings settings, GError **error);
 
 /* For the model file: gives a translator that has its settings, subwords, vocabularies and habits
  * the rest. */
