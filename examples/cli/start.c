@@ -162,7 +162,9 @@ nn_translator *cli_start_translator(const nn_corpus *train, const nn_corpus *val
                                     const char *const valid_paths[], nn_settings settings,
                                     GError **error)
 {
-    g_autoptr(nn_translator) translator = nn_translator_new_from(parent, train, settings, error);
+    g_autoptr(nn_translator) translator =
+        parent ? nn_translator_new_from(parent, train, settings, error)
+               : nn_translator_new(train, settings, error);
     if (!translator && parent)
         g_prefix_error(error, "cannot go on from %s: ", cli_start.from);
     if (!translator)

@@ -79,7 +79,8 @@ static bool write_all(const void *data, const char *folder, GError **error)
                   "source_vocabulary", vocabulary(source), "target_vocabulary", vocabulary(target));
     json_object_update_new(about, prose_rules(translator));
     json_object_set_new(about, "source_script",
-                        nn_script_to_json(nn_translator_script(translator, NN_SOURCE)));
+                        nn_script_to_json(nn_script_in_training(&translator->settings,
+                                                                translator->origin, NN_SOURCE)));
     if (translator->tokenizer[NN_SOURCE] == &nn_chars_tokenizer)
         json_object_set_new(about, "source_folding", folding_table(translator));
     g_autofree char *path = g_build_filename(folder, "translator.json", NULL);

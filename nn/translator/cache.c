@@ -65,7 +65,8 @@ static char *key_of(const nn_translator *translator, const char *source,
     for (int i = 0; settings.kind && i < NN_MOST_SETTINGS; i++)
         g_string_append_printf(key, " %a", settings.kind->settings[i].value);
     g_autofree char *text = g_utf8_validate(source, -1, NULL)
-                                ? nn_normalize_for_model(translator, NN_SOURCE, source, false)
+                                ? nn_normalize_for_model(&translator->settings, translator->origin,
+                                                         NN_SOURCE, source, false)
                                 : g_strdup(source);
     g_string_append_printf(key, " %s", text);
     return g_string_free(key, FALSE);

@@ -5,6 +5,7 @@
 #include "nn/models/quantize.h"
 #include "nn/text/language.h"
 #include "nn/translator/languages.h"
+#include "nn/translator/word_weights.h"
 
 /* At a preset's full rate, the first steps would undo much of what the parent knows. */
 static const double SHARE_OF_RATE = 0.5;
@@ -25,11 +26,10 @@ nn_settings nn_settings_to_go_on(const nn_translator *parent, nn_settings preset
     return settings;
 }
 
-const nn_translator *nn_parent_for(const nn_translator *parent, const nn_corpus *corpus,
-                                   nn_side side)
+/* The parent, or NULL if that side of the corpus is in another script. */
+static const nn_translator *parent_for(const nn_translator *parent, const nn_corpus *corpus,
+                                       nn_side side)
 {
-    if (!parent)
-        return NULL;
     GUnicodeScript now = nn_corpus_script(corpus, side);
     GUnicodeScript then = parent->origin ? parent->origin->layout.script[side] : now;
     if (now == G_UNICODE_SCRIPT_UNKNOWN || then == G_UNICODE_SCRIPT_UNKNOWN)
@@ -39,19 +39,17 @@ const nn_translator *nn_parent_for(const nn_translator *parent, const nn_corpus 
     return same ? parent : NULL;
 }
 
-bool nn_inherit_text(nn_translator *translator, const nn_translator *parent,
-                     const nn_corpus *corpus, GError **error)
+/* The tokenizers, and the memory of earlier corpora. */
+static bool inherit_text(nn_translator *translator, const nn_translator *parent,
+                         const nn_corpus *corpus, GError **error)
 {
-    if (nn_model_is_quantized(parent->model))
-        return nn_fail(error, NN_ERROR_USAGE,
-                       "its weights are rounded to int8: go on from the model that it was made of");
     nn_settings *settings = &translator->settings;
     const char **names[] = {&settings->source_tokenizer, &settings->target_tokenizer};
     bool same_languages = true;
     for (nn_side side = NN_SOURCE; side <= NN_TARGET; side++) {
         const char *old_name = parent->tokenizer[side]->name;
         bool as_before = g_str_equal(*names[side], old_name) || g_str_equal(*names[side], "auto");
-        if (!nn_parent_for(parent, corpus, side)) {
+        if (!parent_for(parent, corpus, side)) {
             *names[side] = as_before ? "auto" : *names[side];
             same_languages = false;
             continue;
@@ -106,14 +104,32 @@ static void join_cues(json_t **own, json_t *parents)
     }
 }
 
-void nn_inherit_words(nn_translator *translator, const nn_translator *parent,
-                      const nn_corpus *corpus)
+static void inherit_habits(nn_habits *habits, const nn_translator *parent, int pairs)
 {
-    if (!nn_parent_for(parent, corpus, NN_SOURCE) || !nn_parent_for(parent, corpus, NN_TARGET))
-        return;
-    nn_habits *habits = &translator->habits;
     habits->long_sentence = MAX(habits->long_sentence, parent->habits.long_sentence);
     join_tables(&habits->table, parent->habits.table,
-                parent->origin && nn_origin_pair_count(parent->origin) > corpus->count);
+                parent->origin && nn_origin_pair_count(parent->origin) > pairs);
     join_cues(&habits->cues, parent->habits.cues);
+}
+
+nn_translator *nn_translator_new_from(const nn_translator *parent, const nn_corpus *corpus,
+                                      nn_settings settings, GError **error)
+{
+    if (nn_model_is_quantized(parent->model)) {
+        nn_fail(error, NN_ERROR_USAGE,
+                "its weights are rounded to int8: go on from the model that it was made of");
+        return NULL;
+    }
+    const nn_translator *const parents[] = {parent_for(parent, corpus, NN_SOURCE),
+                                            parent_for(parent, corpus, NN_TARGET)};
+    g_autoptr(nn_translator) translator =
+        g_memdup2(&(nn_translator){.settings = settings, .origin = nn_origin_new(corpus)},
+                  sizeof *translator);
+    if (!nn_settings_check(&settings, error) || !inherit_text(translator, parent, corpus, error) ||
+        !nn_translator_build(translator, parents, corpus, error) ||
+        !nn_copy_weights(translator, parent, error))
+        return NULL;
+    if (parents[NN_SOURCE] && parents[NN_TARGET])
+        inherit_habits(&translator->habits, parent, corpus->count);
+    return g_steal_pointer(&translator);
 }

@@ -1,5 +1,4 @@
-/* What a translator takes over from the one that it goes on from, its parent: see
- * nn_translator_new_from. The weights are in word_weights.h. */
+/* Going on from a trained translator, the parent: to train it further, or on another corpus. */
 #ifndef NN_TRANSLATOR_INHERIT_H
 #define NN_TRANSLATOR_INHERIT_H
 
@@ -9,19 +8,9 @@
  * seed stays, so that the same corpus is split in the same way. */
 nn_settings nn_settings_to_go_on(const nn_translator *parent, nn_settings preset);
 
-/* ---- For the engine ---- */
-
-/* The parent, unless that side of the corpus is in another script; then, or for none, NULL. Such a
- * side gets tokens and a vocabulary of its own. */
-const nn_translator *nn_parent_for(const nn_translator *parent, const nn_corpus *corpus,
-                                   nn_side side);
-
-/* Before the corpus is tokenized: the tokenizers, and the memory of earlier corpora. */
-bool nn_inherit_text(nn_translator *translator, const nn_translator *parent,
-                     const nn_corpus *corpus, GError **error);
-
-/* After it is counted: the word table and the other habits. */
-void nn_inherit_words(nn_translator *translator, const nn_translator *parent,
-                      const nn_corpus *corpus);
+/* As nn_translator_new, but with the parent's tokenizers, words and weights. The corpus's new words
+ * join the vocabularies. A side in another script than the parent's gets tokens of its own. */
+nn_translator *nn_translator_new_from(const nn_translator *parent, const nn_corpus *corpus,
+                                      nn_settings settings, GError **error);
 
 #endif

@@ -40,19 +40,19 @@ void nn_settings_fit_languages(nn_settings *settings, const nn_corpus *corpus)
     }
 }
 
-GUnicodeScript nn_translator_script(const nn_translator *translator, nn_side side)
+GUnicodeScript nn_script_in_training(const nn_settings *settings, const nn_origin *origin,
+                                     nn_side side)
 {
-    bool known = translator->origin && translator->settings.text_rules > 1;
-    return known ? translator->origin->layout.script[side] : G_UNICODE_SCRIPT_UNKNOWN;
+    return origin && settings->text_rules > 1 ? origin->layout.script[side]
+                                              : G_UNICODE_SCRIPT_UNKNOWN;
 }
 
-char *nn_normalize_for_model(const nn_translator *translator, nn_side side, const char *text,
-                             bool fold)
+char *nn_normalize_for_model(const nn_settings *settings, const nn_origin *origin, nn_side side,
+                             const char *text, bool fold)
 {
-    const nn_settings *settings = &translator->settings;
-    g_autofree char *normal = settings->text_rules == 1
-                                  ? nn_normalize_any_script(text)
-                                  : nn_normalize_in(nn_translator_script(translator, side), text);
+    GUnicodeScript script = nn_script_in_training(settings, origin, side);
+    g_autofree char *normal =
+        settings->text_rules == 1 ? nn_normalize_any_script(text) : nn_normalize_in(script, text);
     if (side == NN_SOURCE && settings->simplify && fold)
         return nn_simplify(normal);
     /* Some Japanese is written with spaces. A source reads the same without; a target keeps them.

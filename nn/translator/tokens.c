@@ -13,7 +13,8 @@ static char **split(const nn_translator *translator, nn_side side, const char *t
     bool lower = fold && side == NN_SOURCE && (latin_words || tokenizer == &nn_words_tokenizer);
     bool keep_case = !fold && tokenizer->prepare == nn_lowercase;
 
-    g_autofree char *normal = nn_normalize_for_model(translator, side, text, fold);
+    g_autofree char *normal =
+        nn_normalize_for_model(&translator->settings, translator->origin, side, text, fold);
     g_autofree char *lowercase = lower ? nn_lowercase(normal) : NULL;
     g_autofree char *prepared = keep_case ? NULL : tokenizer->prepare(lower ? lowercase : normal);
     char **tokens = nn_tokenize(tokenizer, keep_case ? normal : prepared);

@@ -2,11 +2,9 @@
 
 #include "nn/text/chinese.h"
 #include "nn/translator/architecture.h"
-#include "nn/translator/inherit.h"
 #include "nn/translator/languages.h"
 #include "nn/translator/memory.h"
 #include "nn/translator/placeholders.h"
-#include "nn/translator/word_weights.h"
 
 static const char *sentence_of(const nn_corpus *corpus, int index, nn_side side)
 {
@@ -59,11 +57,9 @@ static bool reads_and_writes_words(const nn_translator *translator)
 }
 
 /* Sets the vocabularies and the habits. */
-static void count_corpus(nn_translator *translator, const nn_translator *parent,
+static void count_corpus(nn_translator *translator, const nn_translator *const parents[2],
                          const nn_corpus *corpus)
 {
-    const nn_translator *parents[] = {nn_parent_for(parent, corpus, NN_SOURCE),
-                                      nn_parent_for(parent, corpus, NN_TARGET)};
     g_autoptr(GPtrArray) source_array = tokenize_side(translator, corpus, NN_SOURCE);
     g_autoptr(GPtrArray) target_array = tokenize_side(translator, corpus, NN_TARGET);
     char ***sources = (char ***)source_array->pdata, ***targets = (char ***)target_array->pdata;
@@ -71,9 +67,9 @@ static void count_corpus(nn_translator *translator, const nn_translator *parent,
     habits->long_sentence = nn_long_sentence(sources, corpus->count);
     habits->long_numerals = nn_teaches_long_numerals(corpus);
     if (parents[NN_TARGET]) {
-        habits->capitals = parent->habits.capitals;
+        habits->capitals = parents[NN_TARGET]->habits.capitals;
         for (int i = 0; habits->capitals && i < corpus->count; i++)
-            nn_uncapitalize(targets[i], parent->vocab[NN_TARGET]);
+            nn_uncapitalize(targets[i], parents[NN_TARGET]->vocab[NN_TARGET]);
     } else {
         habits->capitals = translator->tokenizer[NN_TARGET] == &nn_words_tokenizer &&
                            nn_take_capitals_off(targets, corpus->count);
@@ -89,8 +85,7 @@ static void count_corpus(nn_translator *translator, const nn_translator *parent,
         return;
     habits->table = nn_word_table_count(sources, targets, corpus->count, &habits->cues);
     for (nn_side side = NN_SOURCE; side <= NN_TARGET; side++)
-        if (translator->settings.prose && !translator->settings.copy &&
-            (!parent || parent->placeholders))
+        if (translator->settings.prose && !translator->settings.copy && !parents[side])
             nn_vocab_extend(translator->vocab[side],
                             (char *[]){NN_NUMBER_TOKEN, NN_WORD_TOKEN, NULL});
 }
@@ -101,7 +96,8 @@ static nn_subwords *learn_subwords(const nn_translator *translator, nn_subword_k
     const nn_settings *settings = &translator->settings;
     g_auto(GStrv) texts = g_new0(char *, corpus->count + 1);
     for (int i = 0; i < corpus->count; i++)
-        texts[i] = nn_normalize_for_model(translator, side, sentence_of(corpus, i, side), true);
+        texts[i] = nn_normalize_for_model(settings, translator->origin, side,
+                                          sentence_of(corpus, i, side), true);
     bool chinese = nn_corpus_is_chinese(corpus, side);
     nn_subword_plan plan = {kind, settings->subwords ? settings->subwords : NN_DEFAULT_SUBWORDS,
                             .lowercase = side == NN_SOURCE || !chinese, .prefix_space = !chinese};
@@ -156,37 +152,34 @@ static bool choose_tokenizer(nn_translator *translator, const nn_corpus *corpus,
     return translator->subwords[side] && find_tokenizer(translator, side, error);
 }
 
-nn_translator *nn_translator_new_from(const nn_translator *parent, const nn_corpus *corpus,
-                                      nn_settings settings, GError **error)
+bool nn_translator_build(nn_translator *translator, const nn_translator *const parents[2],
+                         const nn_corpus *corpus, GError **error)
 {
-    if (!nn_settings_check(&settings, error) || !nn_architecture_check(&settings, error))
-        return NULL;
-    g_autoptr(nn_translator) translator =
-        g_memdup2(&(nn_translator){.settings = settings, .origin = nn_origin_new(corpus)},
-                  sizeof *translator);
-    if (!parent)
-        nn_settings_fit_languages(&translator->settings, corpus);
-    else if (!nn_inherit_text(translator, parent, corpus, error))
-        return NULL;
-    if ((translator->settings.simplify && !nn_simplify_load(error)) ||
+    const nn_settings *settings = &translator->settings;
+    if (!nn_architecture_check(settings, error) ||
+        (settings->simplify && !nn_simplify_load(error)) ||
         !choose_tokenizer(translator, corpus, NN_SOURCE, error) ||
         !choose_tokenizer(translator, corpus, NN_TARGET, error))
-        return NULL;
-    count_corpus(translator, parent, corpus);
-    if (parent)
-        nn_inherit_words(translator, parent, corpus);
-    ag_seed(settings.seed);
-    if (!nn_translator_complete(translator, false, error)) {
-        g_prefix_error(error, "%s: ", corpus->name);
-        return NULL;
-    }
-    return !parent || nn_copy_weights(translator, parent, error) ? g_steal_pointer(&translator)
-                                                                 : NULL;
+        return false;
+    count_corpus(translator, parents, corpus);
+    ag_seed(settings->seed);
+    if (nn_translator_complete(translator, false, error))
+        return true;
+    g_prefix_error(error, "%s: ", corpus->name);
+    return false;
 }
 
 nn_translator *nn_translator_new(const nn_corpus *corpus, nn_settings settings, GError **error)
 {
-    return nn_translator_new_from(NULL, corpus, settings, error);
+    if (!nn_settings_check(&settings, error))
+        return NULL;
+    nn_settings_fit_languages(&settings, corpus);
+    g_autoptr(nn_translator) translator =
+        g_memdup2(&(nn_translator){.settings = settings, .origin = nn_origin_new(corpus)},
+                  sizeof *translator);
+    const nn_translator *const no_parents[2] = {0};
+    return nn_translator_build(translator, no_parents, corpus, error) ? g_steal_pointer(&translator)
+                                                                      : NULL;
 }
 
 bool nn_translator_complete(nn_translator *translator, bool blank, GError **error)

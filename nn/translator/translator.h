@@ -36,10 +36,10 @@ typedef struct {
  * its own settings, "auto" and a tokenizer's file have become the name of a kind of tokenizer. */
 nn_translator *nn_translator_new(const nn_corpus *corpus, nn_settings settings, GError **error);
 
-/* The same, going on from `parent`, which may be NULL: it has the parent's tokenizers, words and
- * weights, and the corpus's new words. nn_settings_to_go_on in inherit.h gives the settings. */
-nn_translator *nn_translator_new_from(const nn_translator *parent, const nn_corpus *corpus,
-                                      nn_settings settings, GError **error);
+/* For inherit.h: gives a translator that has its settings and origin the rest. A side with a parent
+ * keeps that one's words, and the corpus's new ones join them. */
+bool nn_translator_build(nn_translator *translator, const nn_translator *const parents[2],
+                         const nn_corpus *corpus, GError **error);
 
 /* For the model file: gives a translator that has its settings, subwords, vocabularies and habits
  * the rest. */

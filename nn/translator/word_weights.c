@@ -8,11 +8,11 @@
  * runs over the side's words, whichever layer made it. */
 static nn_model *with_one_more_word(const nn_translator *translator, nn_side side)
 {
-    nn_translator wider = *translator;
-    g_autoptr(nn_vocab) vocab = nn_vocab_join(translator->vocab[side], translator->vocab[side]);
-    nn_vocab_extend(vocab, (char *[]){"no token has spaces", NULL});
-    wider.vocab[side] = vocab;
-    return nn_architecture_new(&wider, 1);
+    const nn_vocab *vocabs[] = {translator->vocab[NN_SOURCE], translator->vocab[NN_TARGET]};
+    g_autoptr(nn_vocab) longer = nn_vocab_join(vocabs[side], vocabs[side]);
+    nn_vocab_extend(longer, (char *[]){"no token has spaces", NULL});
+    vocabs[side] = longer;
+    return nn_architecture_new(&translator->settings, vocabs[NN_SOURCE], vocabs[NN_TARGET], 1);
 }
 
 static bool runs_over_words(const ag_tensor *parameter, int axis, const nn_model *wider, int words)
