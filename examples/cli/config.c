@@ -24,7 +24,7 @@ bool cli_config_read(cli_config *config, GError **error)
                        problem.text);
     json_t *settings = json_object_get(document, "settings");
     config->settings = json_incref(settings ? settings : document);
-    config->record = json_incref(json_object_get(document, "training"));
+    config->record = json_incref(json_object_get(document, "record"));
     return json_is_object(config->settings) ||
            nn_fail(error, NN_ERROR_DATA, "%s holds no settings; " FORM, config->path);
 }

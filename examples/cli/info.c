@@ -39,7 +39,7 @@ static bool run(const cli_call *call, GError **error)
                   "parameters", (json_int_t)nn_parameters_size(parameters), "source_vocabulary",
                   nn_vocab_size(translator->vocab[NN_SOURCE]), "target_vocabulary",
                   nn_vocab_size(translator->vocab[NN_TARGET]), "epoch", translator->epoch,
-                  "valid_bleu", translator->valid_bleu, "training", translator->record, "settings",
+                  "valid_bleu", translator->valid_bleu, "record", translator->record, "settings",
                   nn_settings_to_json(&translator->settings), "tensors", tensors);
     if (call->json) { /* with every digit that the file has, for train --config */
         json_dumpf(report, stdout, JSON_REAL_PRECISION(15));

@@ -3,6 +3,7 @@
 #ifndef TESTS_FUZZ_TARGETS_H
 #define TESTS_FUZZ_TARGETS_H
 
+#include <math.h>
 #include <stdio.h>
 
 #include "nn/store/model_file.h"
@@ -11,6 +12,7 @@
 #include "nn/text/chrf.h"
 #include "nn/text/lines.h"
 #include "nn/text/normalize.h"
+#include "nn/text/vectors.h"
 #include "nn/translator/translate.h"
 #include "tests/nn/translator/forge.h"
 
@@ -207,6 +209,19 @@ static bool fuzz_tokenizers(const char *bytes, size_t size)
     return true;
 }
 
+static bool fuzz_vectors(const char *bytes, size_t size)
+{
+    GError *error = NULL;
+    g_autoptr(nn_vocab) vocab = nn_vocab_build(NULL, 0, 1);
+    nn_vocab_extend(vocab, (char *[]){"a", "A", "猫", "1", NULL});
+    g_autoptr(nn_vectors) vectors = nn_vectors_open(write_input("vectors", bytes, size), &error);
+    if (!accepted(vectors && nn_vectors_read(vectors, vocab, &error) ? vectors : NULL, &error))
+        return false;
+    for (int i = 0; i < nn_vocab_size(vocab) * vectors->width; i++)
+        g_assert_true(isfinite(vectors->rows[i]));
+    return true;
+}
+
 /* Each has a folder of that name in inputs/. */
 typedef struct {
     const char *name;
@@ -217,6 +232,7 @@ static const fuzz_target fuzz_targets[] = {{"corpus", fuzz_corpus},
                                            {"model", fuzz_model},
                                            {"tokenizer_file", fuzz_tokenizer_file},
                                            {"tokenizers", fuzz_tokenizers},
+                                           {"vectors", fuzz_vectors},
                                            {0}};
 
 #endif
