@@ -149,6 +149,27 @@ bool nn_corpus_is_about_letters(const nn_corpus *corpus)
     return survey(corpus).about_letters;
 }
 
+/* Reversing keeps the letters but not their neighbours, and inflecting changes the last one. */
+bool nn_corpus_corrects_spelling(const nn_corpus *corpus)
+{
+    nn_chrf_counts shared = {0};
+    g_autoptr(GHashTable) distinct = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    gint64 words = 0, same_ends = 0;
+    for (const nn_pair *pair = corpus->pairs; pair < corpus->pairs + corpus->count; pair++) {
+        g_autofree char **split = nn_split_on_spaces(pair->target);
+        for (char **word = split; *word; word++, words++)
+            g_hash_table_add(distinct, *word);
+        nn_chrf_add(&shared, pair->source, (const char *[]){pair->target, NULL}, true);
+        same_ends += *pair->target &&
+                     g_str_has_suffix(pair->source, g_utf8_prev_char(strchr(pair->target, '\0')));
+    }
+    GUnicodeScript script = nn_corpus_script(corpus, NN_TARGET);
+    return script != G_UNICODE_SCRIPT_COMMON && nn_script_has_spaces(script) &&
+           shared.matches[1] > 0.4 * shared.in_reference[1] &&
+           shared.matches[0] > 0.7 * shared.in_hypothesis[0] && 2 * same_ends > corpus->count &&
+           words >= 2L * g_hash_table_size(distinct);
+}
+
 const nn_tokenizer *nn_corpus_tokenizer(const nn_corpus *corpus, nn_side side)
 {
     GUnicodeScript script = nn_corpus_script(corpus, side);

@@ -109,6 +109,9 @@ bool nn_corpus_is_chinese(const nn_corpus *corpus, nn_side side);
  * single words, the sides are largely digits, or the target is the source respelled. */
 bool nn_corpus_is_about_letters(const nn_corpus *corpus);
 
+/* Whether each target is its source but for a few letters, and the targets' words recur. */
+bool nn_corpus_corrects_spelling(const nn_corpus *corpus);
+
 /* The tokenizer that suits that side: chars for such a task, for scripts without spaces and for
  * Korean, whose words are whole phrases; otherwise treebank. */
 const nn_tokenizer *nn_corpus_tokenizer(const nn_corpus *corpus, nn_side side);

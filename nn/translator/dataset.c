@@ -57,7 +57,8 @@ nn_dataset *nn_dataset_new(const nn_translator *translator, const nn_corpus *cor
 nn_dataset *nn_dataset_for_training(const nn_translator *translator, const nn_corpus *corpus)
 {
     nn_dataset *dataset = nn_dataset_new(translator, corpus, translator->settings.max_tokens);
-    if (translator->prose && dataset->count >= FEWEST_PAIRS_TO_VARY)
+    if ((translator->prose && dataset->count >= FEWEST_PAIRS_TO_VARY) ||
+        translator->settings.typos > 0)
         dataset->variations = nn_variations_new(translator, dataset->examples, dataset->count);
     return dataset;
 }

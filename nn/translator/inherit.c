@@ -69,6 +69,8 @@ static bool inherit_text(nn_translator *translator, const nn_translator *parent,
     }
     if (same_languages && parent->origin)
         nn_origin_add_earlier(translator->origin, parent->origin, corpus);
+    if (settings->copy || parent->settings.typos == 0 || !nn_corpus_corrects_spelling(corpus))
+        settings->typos = 0;
     if (!same_languages) {
         settings->text_rules = nn_preset("classic").text_rules;
         nn_settings_fit_languages(settings, corpus);

@@ -25,6 +25,10 @@ static int length_ratio_needed(const nn_corpus *corpus, bool source_by_character
 
 void nn_settings_fit_languages(nn_settings *settings, const nn_corpus *corpus)
 {
+    const bool letters = goes_by_characters(settings, corpus, NN_SOURCE) &&
+                         goes_by_characters(settings, corpus, NN_TARGET);
+    if (!letters || settings->copy || !nn_corpus_corrects_spelling(corpus))
+        settings->typos = 0;
     if (settings->text_rules == 1)
         return;
     settings->simplify &= nn_corpus_is_chinese(corpus, NN_SOURCE);

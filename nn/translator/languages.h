@@ -5,8 +5,8 @@
 #include "nn/translator/origin.h"
 #include "nn/translator/settings.h"
 
-/* Turns off the steps for Chinese where they would change other text, and gives a target that is
- * written letter by letter enough room. */
+/* Turns off the steps for Chinese where they would change other text, and typos where the task is
+ * not spelling. Gives a target that is written letter by letter enough room. */
 void nn_settings_fit_languages(nn_settings *settings, const nn_corpus *corpus);
 
 /* That side's script in training, or G_UNICODE_SCRIPT_UNKNOWN for a model of version 0.1. */

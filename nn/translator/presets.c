@@ -48,6 +48,7 @@ static nn_settings quick(void)
 {
     nn_settings settings = classic();
     settings.simplify = settings.latin_words = settings.prose = true;
+    settings.typos = 0.7;
     settings.min_count = 2;
     settings.embed = 128;
     settings.hidden = 256;

@@ -13,6 +13,7 @@ typedef struct {
     const char *source_tokenizer, *target_tokenizer;
     int subwords, min_count, max_tokens, length_ratio, text_rules;
     bool simplify, latin_words, prose;
+    double typos;
 
     const char *architecture, *encoder, *cell, *attention, *normalizer, *query, *local;
     int embed, hidden, layers, heads, window;

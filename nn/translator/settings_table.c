@@ -18,6 +18,8 @@ const nn_setting nn_settings_table[] = {
      .help = "In Chinese, keep a run of Latin letters or digits as one token"},
     {"prose", NN_SWITCH, AT(prose), 0, 0, NULL,
      .help = "Keep case, take a sentence at a time, and carry numbers and names through"},
+    {"typos", NN_REAL, AT(typos), 0, 1, NULL,
+     .help = "In spelling correction, the share of sources that training makes up"},
     {"min-count", NN_INTEGER, AT(min_count), 1, 1e9, NULL, .help = "Rarer tokens become <unk>"},
     {"max-tokens", NN_INTEGER, AT(max_tokens), 1, 1024, NULL,
      .help = "Skip pairs with a longer side"},

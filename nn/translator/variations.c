@@ -4,6 +4,7 @@
 
 #include "nn/text/prose.h"
 #include "nn/translator/placeholders.h"
+#include "nn/translator/typos.h"
 
 static const double NUMERALS_REPLACED = 0.35, WORDS_REPLACED = 0.08, STOPS_DROPPED = 0.15;
 
@@ -197,7 +198,12 @@ nn_example nn_vary(const nn_variations *variations, int example, ag_random *rand
     nn_example varied = {with_changes(variations, example, NN_SOURCE, changes, count),
                          with_changes(variations, example, NN_TARGET, changes, count)};
     g_free(changes);
-    if (ag_random_uniform(random) < STOPS_DROPPED)
-        drop_stop(variations->translator->vocab[NN_SOURCE], &varied.source);
+    const nn_translator *translator = variations->translator;
+    if (translator->prose && ag_random_uniform(random) < STOPS_DROPPED)
+        drop_stop(translator->vocab[NN_SOURCE], &varied.source);
+    if (ag_random_uniform(random) < translator->settings.typos) {
+        nn_sentence_free(varied.source);
+        varied.source = nn_mistype(translator, varied.target, random);
+    }
     return varied;
 }

@@ -76,7 +76,7 @@ TEST(a_layer_may_be_added_but_nothing_is_lost)
     assert_command_fails(TRAIN "new --from parent --out ./parent --force", 1, "overwrite an input");
 }
 
-#define GO_ON TRAIN "new --threads 2 --epochs 400 --source-embeddings v "
+#define GO_ON TRAIN "new --valid new --threads 2 --epochs 400 --source-embeddings v "
 
 TEST(resuming_gives_the_same_bytes_and_notices_another_start)
 {

@@ -1,6 +1,7 @@
 /* What the default preset makes of other languages, and of tasks that are no translation. */
 #include "nn/translator/copying.h"
 #include "nn/translator/evaluate.h"
+#include "nn/translator/typos.h"
 #include "tests/support/test.h"
 
 /* The pairs are "source=target|source=target". */
@@ -111,6 +112,38 @@ TEST(misspellings_of_one_word_may_stand_on_both_sides_of_the_split)
         nn_corpus_add(corpus, (char[]){'c', 'a' + i, 't', 0}, "cat", i + 1);
     g_autoptr(nn_corpus) valid = nn_corpus_split_validation(corpus, 1);
     ck_assert_int_eq(valid->count, 2);
+}
+
+TEST(typos_are_made_up_only_where_the_task_is_spelling)
+{
+    const char *const others[] = {"walked=walk|walks=walk", "abcde=edcba|Abcde=edcba",
+                                  "12345=12346|12336=12346", "gardin=garden|huose=house",
+                                  "we home go=we go home|home we go=we go home"};
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
+        g_autoptr(nn_corpus) corpus = corpus_of(others[i]);
+        g_autoptr(nn_translator) translator = translator_for(corpus, "auto");
+        ck_assert_msg(translator->settings.typos == 0, "%s", others[i]);
+    }
+    g_autoptr(nn_corpus) corpus = corpus_of("gardin=garden|gadren=garden");
+    g_autoptr(nn_translator) translator = translator_for(corpus, "auto");
+    ck_assert(translator->settings.typos > 0);
+
+    nn_sentence target = nn_translator_encode(translator, NN_TARGET, "garden", NULL);
+    g_autoptr(GHashTable) made = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    ag_random random = {1};
+    for (int i = 0; i < 3000; i++) {
+        nn_sentence wrong = nn_mistype(translator, target, &random);
+        ck_assert(abs(wrong.length - target.length) <= 3 && wrong.ids[wrong.length - 1] == NN_EOS);
+        GString *text = g_string_new(NULL);
+        for (int at = 0; at < wrong.length - 1; at++)
+            g_string_append(text, nn_vocab_token(translator->vocab[NN_SOURCE], wrong.ids[at]));
+        g_hash_table_add(made, g_string_free(text, FALSE));
+        nn_sentence_free(wrong);
+    }
+    const char *const expected[] = {"arden", "gardena", "gerden", "gardne"};
+    for (size_t i = 0; i < G_N_ELEMENTS(expected); i++)
+        ck_assert_msg(g_hash_table_contains(made, expected[i]), "%s", expected[i]);
+    nn_sentence_free(target);
 }
 
 TEST(the_best_epoch_is_chosen_by_chrf_where_bleu_is_always_zero)
