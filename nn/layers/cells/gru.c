@@ -19,6 +19,9 @@ static nn_state gru_step(const nn_cell *gru, ag_tensor *x_gates, nn_state previo
     ag_tensor *keep = ag_sigmoid(ag_add(ag_chunk(x_gates, 1, 3), ag_chunk(h_gates, 1, 3)));
     ag_tensor *recalled = ag_add(ag_chunk(h_gates, 2, 3), gru->extra[CANDIDATE_BIAS]);
     ag_tensor *candidate = ag_tanh(ag_add(ag_chunk(x_gates, 2, 3), ag_mul(reset, recalled)));
+    ag_name(reset, "reset"); /* for inspection */
+    ag_name(keep, "keep");
+    ag_name(candidate, "candidate");
 
     return (nn_state){.h = ag_add(candidate, ag_mul(keep, ag_sub(previous.h, candidate)))};
 }

@@ -13,12 +13,12 @@
 
 static nn_state lstm_step(const nn_cell *lstm, ag_tensor *x_gates, nn_state previous)
 {
-    ag_tensor *gates =
-        ag_add(x_gates, ag_matmul(previous.h, lstm->recurrent)); /* [batch, 4*hidden] */
-    ag_tensor *input = ag_sigmoid(ag_chunk(gates, 0, 4));        /* [batch, hidden] */
-    ag_tensor *forget = ag_sigmoid(ag_chunk(gates, 1, 4));
-    ag_tensor *update = ag_tanh(ag_chunk(gates, 2, 4));
-    ag_tensor *output = ag_sigmoid(ag_chunk(gates, 3, 4));
+    /* gates is [batch, 4*hidden], and each chunk [batch, hidden]. The names are for inspection. */
+    ag_tensor *gates = ag_add(x_gates, ag_matmul(previous.h, lstm->recurrent));
+    ag_tensor *input = ag_name(ag_sigmoid(ag_chunk(gates, 0, 4)), "input");
+    ag_tensor *forget = ag_name(ag_sigmoid(ag_chunk(gates, 1, 4)), "forget");
+    ag_tensor *update = ag_name(ag_tanh(ag_chunk(gates, 2, 4)), "update");
+    ag_tensor *output = ag_name(ag_sigmoid(ag_chunk(gates, 3, 4)), "output");
 
     ag_tensor *c = ag_add(ag_mul(forget, previous.c), ag_mul(input, update));
     return (nn_state){.h = ag_mul(output, ag_tanh(c)), .c = ag_name(c, "c")};

@@ -130,7 +130,7 @@ TEST(gradients_lists_draws_and_checks_the_tape)
     const char *said = command_output(GRADIENTS(
         "with.safetensors", "--list --open 'decoder/step 1' --graph t.dot --alone --check "
                             "--trace-nans --print decoder/output/bias && cat t.dot"));
-    assert_contains(said, "\ndecoder/step 1/layer 0/sigmoid#2 ");
+    assert_contains(said, "\ndecoder/step 1/layer 0/forget ");
     assert_contains(said, "\ngradient of decoder/output/bias [");
     assert_contains(said, "the gradients are right");
     assert_contains(said, "every gradient is finite");
