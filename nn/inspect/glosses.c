@@ -40,7 +40,7 @@ static bool add_builtin_glosses(GArray *glosses, const nn_reading *reading,
                                 const nn_translator *translator)
 {
     int count = 0;
-    if (translator->tokenizer[NN_SOURCE] != &nn_chars_tokenizer || reading->part_count > 1)
+    if (translator->tokenizer[NN_SOURCE] != &nn_chars_tokenizer || reading->piece_count > 1)
         return false;
     g_autofree nn_gloss *known = nn_builtin_glosses(reading->sentence, &count);
     if (count == 0 || known[count - 1].first + known[count - 1].count >= reading->source.length)

@@ -14,7 +14,7 @@ static ag_tensor *weights_of(int layer)
 bool nn_count_heads(const nn_reading *reading, const nn_model *model, int *layers, int *heads,
                     GError **error)
 {
-    const nn_reading view = nn_reading_of_part(reading, 0);
+    const nn_reading view = nn_reading_of_piece(reading, 0);
     nn_inspection inspection = nn_inspection_begin(model, &view, NULL);
     for (*layers = *heads = 0; weights_of(*layers); ++*layers)
         *heads = ag_size(weights_of(*layers), 1);
@@ -52,8 +52,8 @@ nn_reading *nn_reading_of_head(const nn_reading *reading, const nn_translator *t
     g_ptr_array_add(chosen->memory, chosen->name);
     g_ptr_array_add(chosen->memory, chosen->attention);
 
-    for (int part = 0; part < reading->part_count; part++) {
-        const nn_reading view = nn_reading_of_part(reading, part);
+    for (int piece = 0; piece < reading->piece_count; piece++) {
+        const nn_reading view = nn_reading_of_piece(reading, piece);
         const int sources = view.source.length;
         nn_inspection inspection = nn_inspection_begin(translator->model, &view, NULL);
         ag_tensor *weights = weights_of(layer);
@@ -61,7 +61,7 @@ nn_reading *nn_reading_of_head(const nn_reading *reading, const nn_translator *t
                       ? ag_scale(ag_sum_over(weights, 1), 1.0 / ag_size(weights, 1))
                       : ag_slice(weights, 1, head, head + 1);
         for (int i = 0; i < view.target.length * sources; i++)
-            nn_reading_row(reading, chosen->attention, part, i / sources)[i % sources] =
+            nn_reading_row(reading, chosen->attention, piece, i / sources)[i % sources] =
                 ag_value(weights, i);
         nn_inspection_end(inspection);
     }

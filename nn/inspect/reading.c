@@ -14,28 +14,29 @@ static void *keep(nn_reading *reading, void *memory)
 
 #define NEW(reading, type, count) ((type *)keep(reading, g_new0(type, count)))
 
-/* A reading while it is made. Its arrays grow with each part. */
+/* A reading while it is made. Its arrays grow with each piece. */
 typedef struct {
     nn_reading *reading;
     const nn_translator *translator;
-    const nn_piece *pieces; /* [parts] */
+    const nn_piece *pieces; /* [pieces] */
     GArray *ids[2], *labels[2], *unknown[2], *tree;
-    int chosen_node; /* where the part before ended in the tree */
+    int chosen_node; /* where the piece before ended in the tree */
 } draft;
 
-static const char *target_token(const draft *d, int part, int id)
+static const char *target_token(const draft *d, int piece, int id)
 {
-    return keep(d->reading, g_strdup(nn_target_token(d->translator, id, d->pieces[part].tokens)));
+    return keep(d->reading, g_strdup(nn_target_token(d->translator, id, d->pieces[piece].tokens)));
 }
 
 /* A token that the model does not know keeps its own spelling, and is marked. */
-static void add_tokens(draft *d, nn_side side, int part, nn_sentence sentence, char *const tokens[])
+static void add_tokens(draft *d, nn_side side, int piece, nn_sentence sentence,
+                       char *const tokens[])
 {
     g_array_append_vals(d->ids[side], sentence.ids, sentence.length);
     for (int i = 0; i < sentence.length; i++) {
         int id = sentence.ids[i];
-        const char *label =
-            tokens && tokens[i] ? keep(d->reading, g_strdup(tokens[i])) : target_token(d, part, id);
+        const char *label = tokens && tokens[i] ? keep(d->reading, g_strdup(tokens[i]))
+                                                : target_token(d, piece, id);
         bool unknown =
             nn_is_unknown(d->translator, side, id) ||
             (side == NN_SOURCE && g_strv_contains((const char **)d->reading->unknown, label));
@@ -44,14 +45,14 @@ static void add_tokens(draft *d, nn_side side, int part, nn_sentence sentence, c
     }
 }
 
-/* The tree is kept without its root. A later part's grows on from the translation before it. */
-static void add_tree(draft *d, int part, const nn_search_result *result)
+/* The tree is kept without its root. A later piece's grows on from the translation before it. */
+static void add_tree(draft *d, int piece, const nn_search_result *result)
 {
     const int offset = d->tree->len - 1, root = d->chosen_node;
     float so_far = root < 0 ? 0 : g_array_index(d->tree, nn_explorer_node, root).log_probability;
     for (const nn_search_node *n = result->nodes + 1; n < result->nodes + result->node_count; n++) {
         nn_explorer_node node = {.parent = n->parent == 0 ? root : offset + n->parent,
-                                 .token = target_token(d, part, n->token),
+                                 .token = target_token(d, piece, n->token),
                                  .log_probability = so_far + n->log_probability,
                                  .kept = n->fate != NN_NODE_PRUNED,
                                  .finished = n->fate == NN_NODE_FINISHED};
@@ -63,17 +64,17 @@ static void add_tree(draft *d, int part, const nn_search_result *result)
         nodes[i].winning = true;
 }
 
-static void add_translation(draft *d, int part, nn_search_settings settings)
+static void add_translation(draft *d, int piece, nn_search_settings settings)
 {
-    const nn_piece *piece = &d->pieces[part];
+    const nn_piece *piece = &d->pieces[piece];
     nn_search_result result;
     settings.keep_pruned = settings.beam > 1;
     nn_search(d->translator->model, 1, &piece->sentence, settings, &result);
     nn_review(d->translator, piece, &result);
     if (settings.keep_pruned)
-        add_tree(d, part, &result);
+        add_tree(d, piece, &result);
     nn_hypothesis best = result.hypotheses[0];
-    add_tokens(d, NN_TARGET, part, (nn_sentence){best.ids, best.length}, NULL);
+    add_tokens(d, NN_TARGET, piece, (nn_sentence){best.ids, best.length}, NULL);
     nn_search_result_free(&result);
 }
 
@@ -98,8 +99,8 @@ static void *keep_array(nn_reading *reading, GArray *array)
     return keep(reading, g_array_free(array, FALSE));
 }
 
-/* Finds each part's target, and sets the reading's tokens and tree. */
-static bool add_parts(draft *d, const char *target, nn_search_settings settings, GError **error)
+/* Finds each piece's target, and sets the reading's tokens and tree. */
+static bool add_pieces(draft *d, const char *target, nn_search_settings settings, GError **error)
 {
     nn_reading *reading = d->reading;
     d->tree = g_array_new(FALSE, FALSE, sizeof(nn_explorer_node));
@@ -109,17 +110,17 @@ static bool add_parts(draft *d, const char *target, nn_search_settings settings,
         d->unknown[side] = g_array_new(FALSE, FALSE, sizeof(bool));
     }
     bool well = true;
-    for (int i = 0; i < reading->part_count; i++) {
-        nn_reading_part *part = &reading->parts[i];
-        part->first_source = d->ids[NN_SOURCE]->len;
-        part->first_target = d->ids[NN_TARGET]->len;
+    for (int i = 0; i < reading->piece_count; i++) {
+        nn_reading_piece *piece = &reading->pieces[i];
+        piece->first_source = d->ids[NN_SOURCE]->len;
+        piece->first_target = d->ids[NN_TARGET]->len;
         add_tokens(d, NN_SOURCE, i, d->pieces[i].sentence, d->pieces[i].tokens);
         if (target)
             well = add_given_target(d, target, error);
         else
             add_translation(d, i, settings);
-        part->source.length = d->ids[NN_SOURCE]->len - part->first_source;
-        part->target.length = d->ids[NN_TARGET]->len - part->first_target;
+        piece->source.length = d->ids[NN_SOURCE]->len - piece->first_source;
+        piece->target.length = d->ids[NN_TARGET]->len - piece->first_target;
     }
     nn_plot_pair *pair = &reading->pair;
     reading->source.length = pair->source_count = d->ids[NN_SOURCE]->len;
@@ -132,23 +133,23 @@ static bool add_parts(draft *d, const char *target, nn_search_settings settings,
     pair->target_unknown = keep_array(reading, d->unknown[NN_TARGET]);
     reading->tree_size = d->tree->len;
     reading->tree = keep_array(reading, d->tree);
-    for (int i = 0; well && i < reading->part_count; i++) {
-        reading->parts[i].source.ids = reading->source.ids + reading->parts[i].first_source;
-        reading->parts[i].target.ids = reading->target.ids + reading->parts[i].first_target;
+    for (int i = 0; well && i < reading->piece_count; i++) {
+        reading->pieces[i].source.ids = reading->source.ids + reading->pieces[i].first_source;
+        reading->pieces[i].target.ids = reading->target.ids + reading->pieces[i].first_target;
     }
     return well;
 }
 
-nn_reading nn_reading_of_part(const nn_reading *reading, int part)
+nn_reading nn_reading_of_piece(const nn_reading *reading, int piece)
 {
     return (nn_reading){.name = reading->name,
-                        .source = reading->parts[part].source,
-                        .target = reading->parts[part].target};
+                        .source = reading->pieces[piece].source,
+                        .target = reading->pieces[piece].target};
 }
 
-float *nn_reading_row(const nn_reading *reading, float matrix[], int part, int step)
+float *nn_reading_row(const nn_reading *reading, float matrix[], int piece, int step)
 {
-    const nn_reading_part *p = &reading->parts[part];
+    const nn_reading_piece *p = &reading->pieces[piece];
     return matrix + (size_t)(p->first_target + step) * reading->source.length + p->first_source;
 }
 
@@ -160,7 +161,7 @@ nn_prediction nn_reading_predict(const nn_reading *reading, const nn_model *mode
 
 /* The likeliest tokens, best first. The one that was written takes the last place if it has none.
  */
-static void list_alternatives(const draft *d, int part, int time, ag_real *log_probabilities,
+static void list_alternatives(const draft *d, int piece, int time, ag_real *log_probabilities,
                               int words)
 {
     const nn_reading *reading = d->reading;
@@ -172,16 +173,17 @@ static void list_alternatives(const draft *d, int part, int time, ag_real *log_p
             best = log_probabilities[id] > log_probabilities[best] ? id : best;
         if (place == NN_ALTERNATIVES - 1 && log_probabilities[written] > -INFINITY)
             best = written;
-        list[place].token = target_token(d, part, best);
+        list[place].token = target_token(d, piece, best);
         list[place].probability = exp(log_probabilities[best]);
         log_probabilities[best] = -INFINITY;
     }
 }
 
-/* Sets one part's attention and alternatives. Returns that attention alone, for g_free; or NULL. */
-static float *follow_target(const draft *d, int part)
+/* Sets one piece's attention and alternatives. Returns that attention alone, for g_free; or NULL.
+ */
+static float *follow_target(const draft *d, int piece)
 {
-    nn_reading *reading = d->reading, view = nn_reading_of_part(reading, part);
+    nn_reading *reading = d->reading, view = nn_reading_of_piece(reading, piece);
     const int steps = view.target.length, positions = view.source.length;
     ag_mode mode = ag_set_mode(AG_NO_GRAD);
     ag_mark mark = ag_tape_mark();
@@ -192,7 +194,7 @@ static float *follow_target(const draft *d, int part)
             NEW(reading, float, (size_t)reading->target.length * reading->source.length);
     for (int i = 0; attention && i < steps * positions; i++)
         attention[i] =
-            nn_reading_row(reading, reading->attention, part, i / positions)[i % positions] =
+            nn_reading_row(reading, reading->attention, piece, i / positions)[i % positions] =
                 ag_value(prediction.attention, i);
 
     ag_tensor *log_probabilities = ag_log_softmax(prediction.logits, 1); /* [target, words] */
@@ -200,19 +202,20 @@ static float *follow_target(const draft *d, int part)
     for (int step = 0; step < steps; step++) {
         ag_real *row = log_probabilities->data + (size_t)step * words;
         reading->log_probability += row[view.target.ids[step]];
-        list_alternatives(d, part, reading->parts[part].first_target + step, row, words);
+        list_alternatives(d, piece, reading->pieces[piece].first_target + step, row, words);
     }
     ag_tape_rewind(mark, NULL, 0);
     ag_set_mode(mode);
     return attention;
 }
 
-/* Adds a part's text to the line. A gap's label becomes the word that filled it. */
-static void write_part(const draft *d, int part, const float *attention, GString *line)
+/* Adds a piece's text to the line. A gap's label becomes the word that filled it. */
+static void write_piece(const draft *d, int piece, const float *attention, GString *line)
 {
-    const nn_reading_part *p = &d->reading->parts[part];
+    const nn_reading_piece *p = &d->reading->pieces[piece];
     g_auto(GStrv) words = NULL;
-    g_autofree char *text = nn_write(d->translator, &d->pieces[part], p->target, attention, &words);
+    g_autofree char *text =
+        nn_write(d->translator, &d->pieces[piece], p->target, attention, &words);
     nn_append_piece(line, text);
     const char **labels = (const char **)d->reading->pair.target + p->first_target;
     for (int i = 0; words[i]; i++)
@@ -235,19 +238,19 @@ static bool fill(nn_reading *reading, const nn_translator *translator, const cha
     g_auto(GStrv) unknown = nn_unknown_tokens(translator, pieces);
     for (int i = 0; unknown[i]; i++)
         reading->unknown[i] = keep(reading, g_strdup(unknown[i]));
-    reading->part_count = pieces->len;
-    reading->parts = NEW(reading, nn_reading_part, pieces->len);
+    reading->piece_count = pieces->len;
+    reading->pieces = NEW(reading, nn_reading_piece, pieces->len);
     draft d = {reading, translator, (nn_piece *)pieces->data, .chosen_node = -1};
-    if (!add_parts(&d, target, settings, error))
+    if (!add_pieces(&d, target, settings, error))
         return false;
 
     reading->alternatives =
         NEW(reading, nn_explorer_alternative, reading->target.length * NN_ALTERNATIVES);
     GString *translation = g_string_new(target);
-    for (int part = 0; part < reading->part_count; part++) {
-        g_autofree float *attention = follow_target(&d, part);
+    for (int piece = 0; piece < reading->piece_count; piece++) {
+        g_autofree float *attention = follow_target(&d, piece);
         if (!target)
-            write_part(&d, part, attention, translation);
+            write_piece(&d, piece, attention, translation);
     }
     reading->translation = keep(reading, g_string_free(translation, FALSE));
     reading->search = target ? NULL : keep(reading, nn_search_describe(settings));

@@ -12,7 +12,7 @@ enum { NN_ALTERNATIVES = 5, NN_MAX_SALIENCY_TOKENS = 256 };
 typedef struct {
     nn_sentence source, target;
     int first_source, first_target; /* where they begin among the line's tokens */
-} nn_reading_part;
+} nn_reading_piece;
 
 /* It owns all its memory, so it outlives the translator. */
 typedef struct {
@@ -20,9 +20,9 @@ typedef struct {
     int epoch;
     char *sentence, *translation;
     char *search;               /* as nn_search_describe has it; NULL for a given translation */
-    nn_sentence source, target; /* of all parts, one after another, each with its <eos> */
-    nn_reading_part *parts;     /* [part_count] */
-    int part_count;
+    nn_sentence source, target; /* of all pieces, one after another, each with its <eos> */
+    nn_reading_piece *pieces;   /* [piece_count] */
+    int piece_count;
     nn_plot_pair pair; /* all tokens, with glosses; for the built-in corpus also true links */
     char **unknown;    /* the tokens that the model does not know, then NULL */
     double log_probability;
@@ -35,20 +35,20 @@ typedef struct {
 } nn_reading;
 
 /* Translates `source` or, if `target` is not NULL, follows that translation (forced decoding).
- * A given translation is read as one part. */
+ * A given translation is read as one piece. */
 nn_reading *nn_read(const nn_translator *translator, const char *name, const char *source,
                     const char *target, nn_search_settings settings, GError **error);
 void nn_reading_free(nn_reading *reading);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(nn_reading, nn_reading_free)
 
-/* A view of one part, for nn_reading_predict and nn_inspection_begin. Do not free it. */
-nn_reading nn_reading_of_part(const nn_reading *reading, int part);
+/* A view of one piece, for nn_reading_predict and nn_inspection_begin. Do not free it. */
+nn_reading nn_reading_of_piece(const nn_reading *reading, int piece);
 
-/* Where a step of that part has its own source's cells, in a matrix [target, source]. */
-float *nn_reading_row(const nn_reading *reading, float matrix[], int part, int step);
+/* Where a step of that piece has its own source's cells, in a matrix [target, source]. */
+float *nn_reading_row(const nn_reading *reading, float matrix[], int piece, int step);
 
 /* Runs the model on the reading's pair, teacher-forced, in the current mode. A line of several
- * parts was not translated as one pair, so take a part at a time. */
+ * pieces was not translated as one pair, so take a piece at a time. */
 nn_prediction nn_reading_predict(const nn_reading *reading, const nn_model *model);
 
 /* Saliency: how much each target token depends on each source token. It is the length of

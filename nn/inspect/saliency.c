@@ -2,15 +2,15 @@
  */
 #include "nn/inspect/inspection.h"
 
-static void add_part(nn_reading *reading, const nn_model *model, int part)
+static void add_piece(nn_reading *reading, const nn_model *model, int piece)
 {
-    const nn_reading view = nn_reading_of_part(reading, part);
+    const nn_reading view = nn_reading_of_piece(reading, piece);
     const int sources = view.source.length;
     const char *table = nn_source_embedding_path(model, &view);
     nn_inspection inspection = nn_inspection_begin(model, &view, table);
     ag_mark mark = ag_tape_mark();
     for (int t = 0; t < view.target.length; t++) {
-        float *row = nn_reading_row(reading, reading->saliency, part, t);
+        float *row = nn_reading_row(reading, reading->saliency, piece, t);
         nn_inspection_backward_from(inspection, t);
         nn_gradient_by_token(NN_SOURCE, row, sources);
         ag_tape_rewind(mark, NULL, 0);
@@ -34,7 +34,7 @@ bool nn_reading_add_saliency(nn_reading *reading, const nn_translator *translato
                        NN_MAX_SALIENCY_TOKENS, sources - 1, targets - 1);
     reading->saliency = g_new0(float, (size_t)targets *sources);
     g_ptr_array_add(reading->memory, reading->saliency);
-    for (int part = 0; part < reading->part_count; part++)
-        add_part(reading, translator->model, part);
+    for (int piece = 0; piece < reading->piece_count; piece++)
+        add_piece(reading, translator->model, piece);
     return true;
 }

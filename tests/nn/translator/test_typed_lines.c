@@ -240,15 +240,15 @@ TEST(a_reading_of_two_sentences_has_a_block_for_each_and_the_same_text)
     g_autofree char *text = nn_translate(translator, line, 0, NULL);
     ck_assert_str_eq(reading->translation, text);
     ck_assert_str_eq(reading->search, "beam 5");
-    ck_assert(reading->part_count == 2 && nn_reading_add_saliency(reading, translator, NULL));
+    ck_assert(reading->piece_count == 2 && nn_reading_add_saliency(reading, translator, NULL));
 
-    const nn_reading_part *second = &reading->parts[1];
+    const nn_reading_piece *second = &reading->pieces[1];
     for (int t = 0; t < reading->target.length; t++) {
         double attention = 0, saliency = 0;
         for (int s = 0; s < reading->source.length; s++) {
-            bool same_part = (t < second->first_target) == (s < second->first_source);
-            attention += same_part * reading->attention[t * reading->source.length + s];
-            saliency += same_part * reading->saliency[t * reading->source.length + s];
+            bool same_piece = (t < second->first_target) == (s < second->first_source);
+            attention += same_piece * reading->attention[t * reading->source.length + s];
+            saliency += same_piece * reading->saliency[t * reading->source.length + s];
         }
         ck_assert_double_eq_tol(attention, 1, 1e-4);
         ck_assert_double_eq_tol(saliency, 1, 1e-4);
