@@ -9,12 +9,19 @@
 #include <math.h>
 
 /* In pixels: a chart without its legend and bar labels, and the most that a name may take. */
-enum { WIDTH = 620, HEIGHT = 460, TITLE_ROOM = 440, NAME_ROOM = 320 };
+enum { WIDTH = 620, HEIGHT = 460, TITLE_ROOM = 440, NAME_ROOM = 320, HEADING = 40 };
+
+/* Rather than shrink a row of charts further than this, a narrow figure puts fewer in a row. */
+static const double SMALLEST_SCALE = 0.55;
 
 /* The first six are from Okabe and Ito's set for colour-blind readers. After the last, dashes. */
 static const unsigned palette[] = {0x0072b2, 0xe69f00, 0x009e73, 0xd55e00, 0xcc79a7, 0x56b4e9,
                                    0x333333, 0x7b3fa0, 0x8c6d31, 0x9acd32, 0xe7298a, 0x999999,
                                    0x1a237e, 0x8b0000, 0x00ced1, 0xe6d200};
+
+/* In grey, a series also differs by its dashes and its points, or by its bars' hatching. */
+static const unsigned greys[] = {0x000000, 0x888888, 0x444444, 0xaaaaaa};
+static const int points[] = {7, 4, 9, 6, 5, 8, 13, 2}, hatchings[] = {3, 3, 4, 1, 5, 2, 6, 0};
 
 static int bar_count(const nn_chart *chart)
 {
@@ -79,8 +86,20 @@ static void write_style(nn_script *script, const nn_chart *chart, int index, GPt
     unsigned kind = names->len, colours = G_N_ELEMENTS(palette);
     if (!g_ptr_array_find_with_equal_func(names, key, g_str_equal, &kind))
         g_ptr_array_add(names, g_strdup(key));
-    nn_script_add(script, " linecolor rgb '#%06x' linewidth 2.4 dashtype %s",
-                  palette[kind % colours], kind < colours ? "solid" : "(3, 2)");
+    const bool grey = script->pen.grey;
+    const unsigned mark = grey ? kind % G_N_ELEMENTS(points) : 0;
+    if (!chart->bar_labels)
+        nn_script_add(script, " pointtype %d", points[mark]);
+    else if (grey)
+        nn_script_add(script, " fill pattern %d border", hatchings[mark]);
+    else
+        nn_script_add(script, " fill solid noborder");
+    if (grey)
+        nn_script_add(script, " linecolor rgb '#%06x' linewidth 1.6 dashtype %d",
+                      greys[kind % G_N_ELEMENTS(greys)], chart->bar_labels ? 1 : 1 + kind % 5);
+    else
+        nn_script_add(script, " linecolor rgb '#%06x' linewidth 2.4 dashtype %s",
+                      palette[kind % colours], kind < colours ? "solid" : "(3, 2)");
     nn_script_string(script, " title ", name, NAME_ROOM);
 }
 
@@ -91,7 +110,7 @@ static void write_value_axis(nn_script *script, const nn_chart *chart, summary a
                                          chart->log_scale ? " (log scale)" : "", NULL);
     nn_script_add(script, "set %clabel", axis);
     nn_script_string(script, " ", label, TITLE_ROOM);
-    nn_script_add(script, "\nset grid %ctics linetype 1 linecolor rgb '#e3e6eb'\n", axis);
+    nn_script_add(script, "\nset grid %ctics linetype 1 linecolor rgb '#e5e5e5'\n", axis);
     if (chart->log_scale)
         nn_script_add(script, "set logscale %c\n", axis);
     if (!all.shown) /* gnuplot refuses to scale an axis to no points */
@@ -126,7 +145,7 @@ static void write_lines(nn_script *script, const nn_chart *chart, int number, GP
     nn_script_add(script, "plot NaN notitle");
     for (int s = 0; s < chart->series_count; s++) {
         nn_script_add(script,
-                      ", $chart%d_series%d using 1:2 with linespoints pointtype 7 pointsize %s",
+                      ", $chart%d_series%d using 1:2 with linespoints pointsize %s * point",
                       number, s, chart->series[s].count <= 40 ? "0.8" : "0.25");
         write_style(script, chart, s, names);
     }
@@ -174,7 +193,7 @@ static void write_bars(nn_script *script, const nn_chart *chart, int number, GPt
                       ", for [share in '%s 1'] $chart%d_series%d using (share * $2):1 "
                       "with points pointsize 0 notitle"
                       ", '' using 2:1:(%s):2:(at($1, %d)):(at($1, %d)) noautoscale "
-                      "with boxxyerror fill solid noborder",
+                      "with boxxyerror",
                       chart->log_scale ? "0.7" : "0", number, s, chart->log_scale ? "1e-50" : "0",
                       s, s + 1);
         write_style(script, chart, s, names);
@@ -192,7 +211,7 @@ static void write_chart(nn_script *script, const nn_chart *chart, int number, GP
                   "set x2label textcolor linestyle 1 font ',10'\n"
                   "set key outside right top Left reverse samplen 2\n"
                   "set title font '" NN_PLOT_FONT " Bold,14'\n",
-                  NN_COLOUR_MUTED, NN_COLOUR_INK);
+                  nn_colour_greyed(NN_COLOUR_MUTED), nn_colour_greyed(NN_COLOUR_INK));
     nn_script_string(script, "set title ", chart->title, TITLE_ROOM);
     nn_script_add(script, "\n");
     (chart->bar_labels ? write_bars : write_lines)(script, chart, number, names);
@@ -217,23 +236,53 @@ static double height_needed(const nn_chart *chart)
     return fmax(HEIGHT, 160 + fmax(bars, legend));
 }
 
-static bool write_charts(nn_script *script, const nn_chart *charts, int count, GError **error)
+static void write_terminal(nn_script *script, nn_figure_format format, double width, double height,
+                           double scale)
 {
-    int columns = count == 4 ? 2 : MIN(count, 3), rows = (count - 1) / columns + 1;
+    /* Each terminal has units of its own. These factors make text and lines the same in all. */
+    static const struct {
+        const char *name;
+        double length, font, line;
+    } terminals[] = {[NN_PNG] = {"pngcairo", 1, 1, 1},
+                     [NN_SVG] = {"svg", 1, 4.0 / 3, 1},
+                     [NN_PDF] = {"pdfcairo", 1.0 / NN_PIXELS_PER_INCH, 0.75, 0.75}};
+    nn_script_add(script, "set encoding utf8\nset terminal %s noenhanced background 'white'",
+                  terminals[format].name);
+    nn_script_number(script, " size ", round(width * scale) * terminals[format].length);
+    nn_script_number(script, ", ", round(height * scale) * terminals[format].length);
+    nn_script_number(script, " font '" NN_PLOT_FONT ",12' fontscale ",
+                     scale * terminals[format].font);
+    nn_script_number(script, " linewidth ", scale * terminals[format].line);
+    nn_script_number(script, "\npoint = ", scale * terminals[format].line);
+    nn_script_add(script, "\n");
+}
+
+static bool write_charts(nn_script *script, const nn_chart *charts, int count, nn_figure figure,
+                         GError **error)
+{
     double width = 0, height = 0;
     for (int i = 0; i < count; i++) {
-        width = fmax(width, columns * width_needed(script, &charts[i]));
-        height = fmax(height, rows * height_needed(&charts[i]));
+        width = fmax(width, width_needed(script, &charts[i]));
+        height = fmax(height, height_needed(&charts[i]));
     }
-    if (!nn_plot_check_size(width, height, "charts, series or bars", error))
+    int columns = count == 4 ? 2 : MIN(count, 3);
+    while (columns > 1 && figure.width > 0 && figure.width < SMALLEST_SCALE * columns * width)
+        columns--;
+    const int rows = (count - 1) / columns + 1;
+    const bool heading = figure.title && *figure.title;
+    width *= columns;
+    height = rows * height + heading * HEADING;
+    const double scale = nn_figure_scale(figure, width);
+    if (!nn_plot_check_size(width, height, "charts, series or bars", error) ||
+        !nn_plot_check_size(scale * width, scale * height, "pixels across", error))
         return false;
-    nn_script_add(script,
-                  "set encoding utf8\n"
-                  "set terminal pngcairo noenhanced size %.0f, %.0f font '" NN_PLOT_FONT ",12'\n",
-                  width, height);
+    write_terminal(script, nn_figure_format_of(figure), width, height, scale);
     for (int i = 0; i < count; i++)
         write_data(script, &charts[i], i);
-    nn_script_add(script, "set multiplot layout %d, %d\n", rows, columns);
+    nn_script_add(script, "set multiplot layout %d, %d", rows, columns);
+    if (heading)
+        nn_script_string(script, " title ", figure.title, 0.6 * width);
+    nn_script_add(script, "%s\n", heading ? " font '" NN_PLOT_FONT " Bold,17'" : "");
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (int i = 0; i < count; i++)
         write_chart(script, &charts[i], i, names);
@@ -253,14 +302,25 @@ static bool check_charts(const nn_chart *charts, int count, GError **error)
     return true;
 }
 
-bool nn_charts_write(const nn_chart *charts, int count, const char *path, GError **error)
+bool nn_charts_draw(const nn_chart *charts, int count, nn_figure figure, GError **error)
 {
     if (!check_charts(charts, count, error))
         return false;
+    nn_chart only = charts[0];
+    if (count == 1 && figure.title) { /* several keep theirs, under the figure's */
+        only.title = g_steal_pointer(&figure.title);
+        charts = &only;
+    }
     g_autoptr(GString) text = g_string_new("");
     nn_script script = {.text = text, .pen = nn_pen_open()};
-    bool written = write_charts(&script, charts, count, error);
+    script.pen.grey = figure.grey;
+    bool written = write_charts(&script, charts, count, figure, error);
     /* -d leaves out the user's own gnuplot settings. */
     return nn_pen_close(&script.pen, written ? error : NULL) && written &&
-           nn_plot_save_from_program(path, "gnuplot", "gnuplot", "-d", text->str, error);
+           nn_plot_save_from_program(figure.path, "gnuplot", "gnuplot", "-d", text->str, error);
+}
+
+bool nn_charts_write(const nn_chart *charts, int count, const char *path, GError **error)
+{
+    return nn_charts_draw(charts, count, (nn_figure){.path = path}, error);
 }

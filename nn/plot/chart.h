@@ -1,8 +1,9 @@
-/* Line and bar charts as PNG files, drawn by gnuplot. */
+/* Line and bar charts, drawn by gnuplot. */
 #ifndef NN_PLOT_CHART_H
 #define NN_PLOT_CHART_H
 
 #include "nn/plot/error.h"
+#include "nn/plot/figure.h"
 
 typedef struct {
     const char *name;    /* in the legend, where equal names share a colour; or NULL */
@@ -23,8 +24,11 @@ typedef struct {
     const char *const *bar_labels;
 } nn_chart;
 
-/* Draws the charts side by side, in rows if there are more than three.
- * It writes no file but `path`. If gnuplot is missing, see nn_plot_lacks_package. */
+/* Draws the charts side by side, in rows if there are more than three or the figure is narrow.
+ * It writes no other file. If gnuplot is missing, see nn_plot_lacks_package. */
+bool nn_charts_draw(const nn_chart *charts, int count, nn_figure figure, GError **error);
+
+/* The same, with a figure that has only a path. */
 bool nn_charts_write(const nn_chart *charts, int count, const char *path, GError **error);
 
 #endif

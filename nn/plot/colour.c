@@ -25,8 +25,13 @@ unsigned nn_colour_of(float value)
     return colour;
 }
 
-void nn_colour_use(cairo_t *cairo, unsigned colour)
+unsigned nn_grey_of(float value)
 {
-    cairo_set_source_rgb(cairo, (colour >> 16) / 255.0, ((colour >> 8) & 0xff) / 255.0,
-                         (colour & 0xff) / 255.0);
+    return isnan(value) ? NN_COLOUR_PAPER : 0x010101 * lround(255 * (1 - fmin(fmax(value, 0), 1)));
+}
+
+unsigned nn_colour_greyed(unsigned colour)
+{
+    double red = colour >> 16, green = (colour >> 8) & 0xff, blue = colour & 0xff;
+    return 0x010101 * lround(0.299 * red + 0.587 * green + 0.114 * blue);
 }

@@ -2,8 +2,6 @@
 #ifndef NN_PLOT_COLOUR_H
 #define NN_PLOT_COLOUR_H
 
-#include <cairo.h>
-
 enum {
     NN_COLOUR_PAPER = 0xffffff,
     NN_COLOUR_INK = 0x1f2430,
@@ -17,7 +15,10 @@ enum {
 /* The colour map, from dark at 0 to bright at 1. Other numbers are clamped; NaN is grey. */
 unsigned nn_colour_of(float value);
 
-/* Makes `colour` the one that Cairo draws with. */
-void nn_colour_use(cairo_t *cairo, unsigned colour);
+/* The map for print, from white at 0 to black at 1. */
+unsigned nn_grey_of(float value);
+
+/* The grey that is as light as that colour. */
+unsigned nn_colour_greyed(unsigned colour);
 
 #endif

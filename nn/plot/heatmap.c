@@ -97,25 +97,29 @@ static void draw_panels(nn_pen *pen, cairo_t *cairo, const nn_heatmap *heatmap, 
     g_free(recordings);
 }
 
-static void draw_colour_bar(nn_pen *pen, cairo_t *cairo, double x, int height, const char *name)
+static void draw_colour_bar(nn_pen *pen, cairo_t *cairo, const nn_heatmap *heatmap, double x,
+                            int height)
 {
-    for (int y = 0; y < height; y++) {
-        nn_colour_use(cairo, nn_colour_of(1 - y / (height - 1.0)));
-        cairo_rectangle(cairo, x, y, BAR_WIDTH, 1);
-        cairo_fill(cairo);
-    }
-    static const char *const ticks[] = {"1", "0.75", "0.5", "0.25", "0"};
+    if (pen->grey) /* an outline, for its white end */
+        nn_panel_fill(pen, cairo, (cairo_rectangle_t){x - 1, -1, BAR_WIDTH + 2, height + 2}, 0.5);
+    for (int y = 0; y < height; y++)
+        nn_panel_fill(pen, cairo, (cairo_rectangle_t){x, y, BAR_WIDTH, MIN(3, height - y)},
+                      1 - y / (height - 1.0));
     nn_text_style style = {.size = 15, .colour = NN_COLOUR_MUTED, .anchor_y = 0.54};
-    for (int i = 0; i < 5; i++) {
+    double widest = 36;
+    for (int i = 0; i <= 4; i++) {
         double y = round(i * (height - 1) / 4.0);
-        nn_colour_use(cairo, NN_COLOUR_MUTED);
+        char tick[G_ASCII_DTOSTR_BUF_SIZE];
+        g_ascii_formatd(tick, sizeof tick, "%.3g",
+                        heatmap->high - i * (heatmap->high - heatmap->low) / 4);
+        nn_pen_colour(pen, cairo, NN_COLOUR_MUTED);
         cairo_rectangle(cairo, x + BAR_WIDTH, y, 4, 1);
         cairo_fill(cairo);
-        nn_pen_draw(pen, cairo, x + BAR_WIDTH + 8, y, ticks[i], style);
+        widest = fmax(widest, nn_pen_draw(pen, cairo, x + BAR_WIDTH + 8, y, tick, style).width);
     }
     style = (nn_text_style){
         .size = 17, .colour = NN_COLOUR_MUTED, .width = 480, .anchor_x = 0.5, .degrees = 90};
-    nn_pen_draw(pen, cairo, x + BAR_WIDTH + 44, height / 2.0, name, style);
+    nn_pen_draw(pen, cairo, x + BAR_WIDTH + 8 + widest, height / 2.0, heatmap->value_axis ? heatmap->value_axis : "attention weight", style);
 }
 
 static bool any(const bool *flags, int count)
@@ -129,31 +133,35 @@ static bool any(const bool *flags, int count)
 /* Explains the marks that occur, and no others. */
 static void draw_legend(nn_pen *pen, cairo_t *cairo, const nn_heatmap *heatmap, double y)
 {
-    bool links = false, unknown = false, not_a_number = false;
+    bool links = false, unknown = false, not_a_number = false, hidden = false, forced = false;
     for (int i = 0; i < heatmap->panel_count; i++) {
         const nn_plot_pair *pair = &heatmap->panels[i].pair;
         int cells = pair->target_count * pair->source_count;
         links |= any(pair->links, cells);
         unknown |= any(pair->source_unknown, pair->source_count) ||
                    any(pair->target_unknown, pair->target_count);
+        hidden |= any(pair->hidden, pair->source_count);
+        forced |= pair->forced_count > 0;
         for (int j = 0; j < cells; j++)
             not_a_number |= isnan(heatmap->panels[i].values[j]) != 0;
     }
     nn_text_style style = {.size = 16, .colour = NN_COLOUR_MUTED, .anchor_y = 0.54};
     double x = 0;
     if (links) {
-        nn_panel_mark_link(cairo, x + 9, y, 44);
+        nn_panel_mark_link(pen, cairo, x + 9, y, 44);
         x += 52 + nn_pen_draw(pen, cairo, x + 26, y, "true link", style).width;
     }
     if (not_a_number) {
-        nn_colour_use(cairo, nn_colour_of(NAN));
-        cairo_rectangle(cairo, x, y - 9, 18, 18);
-        cairo_fill(cairo);
+        nn_panel_fill(pen, cairo, (cairo_rectangle_t){x, y - 9, 18, 18}, NAN);
         x += 52 + nn_pen_draw(pen, cairo, x + 26, y, "not a number", style).width;
     }
+    if (forced)
+        x += 26 + nn_pen_draw(pen, cairo, x, y, "bold: forced", style).width;
+    style.colour = NN_COLOUR_UNKNOWN;
+    if (hidden)
+        x += 26 + nn_pen_draw(pen, cairo, x, y, "struck out: hidden", style).width;
     if (unknown) {
-        style.colour = NN_COLOUR_UNKNOWN;
-        nn_panel_mark_unknown(cairo, x, y - 1, 18, 3);
+        nn_panel_mark_unknown(pen, cairo, x, y - 1, 18, 3);
         nn_pen_draw(pen, cairo, x + 26, y, "unknown to the model", style);
     }
 }
@@ -174,7 +182,7 @@ static void draw_titles(nn_pen *pen, cairo_t *cairo, const nn_heatmap *heatmap)
     nn_pen_draw(pen, cairo, ink.left, y, heatmap->title, style);
 }
 
-bool nn_heatmap_write(const nn_heatmap *heatmap, const char *path, GError **error)
+static bool draw(const nn_heatmap *heatmap, nn_figure figure, GError **error)
 {
     if (heatmap->panel_count < 1)
         return nn_fail(error, NN_ERROR_DATA, "a heatmap needs at least one panel");
@@ -189,29 +197,40 @@ bool nn_heatmap_write(const nn_heatmap *heatmap, const char *path, GError **erro
         return false;
 
     nn_pen pen = nn_pen_open();
+    pen.grey = figure.grey;
     cairo_t *picture = start_recording();
     draw_panels(&pen, picture, heatmap, plan);
     box panels = extents(picture);
     int bar_height = CLAMP(panel_height, 140, 640);
-    draw_colour_bar(&pen, picture, panels.right + 24, bar_height,
-                    heatmap->value_axis ? heatmap->value_axis : "attention weight");
+    draw_colour_bar(&pen, picture, heatmap, panels.right + 24, bar_height);
     draw_legend(&pen, picture, heatmap, fmax(panels.bottom, bar_height) + 30);
     draw_titles(&pen, picture, heatmap);
 
+    /* A figure of a given width goes on a page that has margins of its own. */
     box ink = extents(picture);
-    double width = ink.right - ink.left + 2 * MARGIN, height = ink.bottom - ink.top + 2 * MARGIN;
-    if (!nn_pen_close(&pen, error) ||
-        !nn_plot_check_size(width, height, "tokens or panels", error)) {
-        cairo_destroy(picture);
-        return false;
-    }
-    cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
-    cairo_t *cairo = cairo_create(image);
-    nn_colour_use(cairo, NN_COLOUR_PAPER);
-    cairo_paint(cairo);
-    place(cairo, picture, MARGIN - ink.left, MARGIN - ink.top);
-    cairo_destroy(cairo);
-    bool written = nn_plot_save_png(path, image, error);
-    cairo_surface_destroy(image);
+    int margin = figure.width > 0 ? MARGIN / 4 : MARGIN;
+    cairo_rectangle_t paper = {ink.left - margin, ink.top - margin,
+                               ink.right - ink.left + 2 * margin, ink.bottom - ink.top + 2 * margin};
+    bool written = nn_pen_close(&pen, error) &&
+                   nn_plot_check_size(paper.width, paper.height, "tokens or panels", error) &&
+                   nn_plot_save_recording(figure, cairo_get_target(picture), paper, error);
+    cairo_destroy(picture);
     return written;
+}
+
+bool nn_heatmap_draw(const nn_heatmap *heatmap, nn_figure figure, GError **error)
+{
+    nn_heatmap chosen = *heatmap;
+    if (chosen.low == chosen.high)
+        chosen.low = 0, chosen.high = 1;
+    if (figure.title)
+        chosen.title = figure.title;
+    if (figure.title && !*figure.title)
+        chosen.title = chosen.subtitle = NULL;
+    return draw(&chosen, figure, error);
+}
+
+bool nn_heatmap_write(const nn_heatmap *heatmap, const char *path, GError **error)
+{
+    return nn_heatmap_draw(heatmap, (nn_figure){.path = path}, error);
 }

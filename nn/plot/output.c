@@ -1,7 +1,10 @@
 #include "nn/plot/output.h"
 
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
 #include <errno.h>
 #include <gio/gio.h>
+#include <math.h>
 #include <png.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -43,13 +46,51 @@ static bool encode_png(cairo_surface_t *image, GByteArray *file)
     return true;
 }
 
-bool nn_plot_save_png(const char *path, cairo_surface_t *image, GError **error)
+static cairo_status_t append_output(void *file, const unsigned char *bytes, unsigned size)
 {
+    g_byte_array_append(file, bytes, size);
+    return CAIRO_STATUS_SUCCESS;
+}
+
+/* An SVG or a PDF goes to `file` as it is drawn. */
+static cairo_surface_t *new_surface(nn_figure_format format, double width, double height,
+                                    GByteArray *file)
+{
+    if (format == NN_PNG)
+        return cairo_image_surface_create(CAIRO_FORMAT_RGB24, lround(width), lround(height));
+    if (format == NN_PDF)
+        return cairo_pdf_surface_create_for_stream(append_output, file, width, height);
+    cairo_surface_t *svg = cairo_svg_surface_create_for_stream(append_output, file, width, height);
+    cairo_svg_surface_set_document_unit(svg, CAIRO_SVG_UNIT_PX);
+    return svg;
+}
+
+bool nn_plot_save_recording(nn_figure figure, cairo_surface_t *recording, cairo_rectangle_t paper,
+                            GError **error)
+{
+    const nn_figure_format format = nn_figure_format_of(figure);
+    double scale = nn_figure_scale(figure, paper.width);
+    if (!nn_plot_check_size(scale * paper.width, scale * paper.height, "pixels across", error))
+        return false;
+    scale *= format == NN_PDF ? (double)NN_POINTS_PER_INCH / NN_PIXELS_PER_INCH : 1;
+
     g_autoptr(GByteArray) file = g_byte_array_new();
-    cairo_surface_flush(image);
-    if (cairo_surface_status(image) != CAIRO_STATUS_SUCCESS || !encode_png(image, file))
-        return nn_fail(error, NN_ERROR_FILE, "cannot write %s: out of memory", path);
-    return nn_plot_write_sealed(path, file->data, file->len, error);
+    cairo_surface_t *surface = new_surface(format, scale * paper.width, scale * paper.height, file);
+    cairo_t *cairo = cairo_create(surface);
+    cairo_set_source_rgb(cairo, 1, 1, 1);
+    cairo_paint(cairo);
+    cairo_scale(cairo, scale, scale);
+    cairo_set_source_surface(cairo, recording, -paper.x, -paper.y);
+    cairo_paint(cairo);
+    cairo_surface_flush(surface);
+    bool drawn = cairo_status(cairo) == CAIRO_STATUS_SUCCESS &&
+                 (format != NN_PNG || encode_png(surface, file));
+    cairo_destroy(cairo);
+    cairo_surface_finish(surface);
+    drawn &= cairo_surface_status(surface) == CAIRO_STATUS_SUCCESS;
+    cairo_surface_destroy(surface);
+    return drawn ? nn_plot_write_sealed(figure.path, file->data, file->len, error)
+                 : nn_fail(error, NN_ERROR_FILE, "cannot write %s: out of memory", figure.path);
 }
 
 /* The descriptor of a nameless file that holds `text`, or -1. With a pipe, a program that stopped

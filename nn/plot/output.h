@@ -3,12 +3,14 @@
 #define NN_PLOT_OUTPUT_H
 
 #include "nn/plot/error.h"
+#include "nn/plot/figure.h"
 #include "nn/plot/seal.h"
 
 #include <cairo.h>
 
-/* `image` is an image surface in CAIRO_FORMAT_RGB24. */
-bool nn_plot_save_png(const char *path, cairo_surface_t *image, GError **error);
+/* Saves the part `paper` of a recording surface, on white. */
+bool nn_plot_save_recording(nn_figure figure, cairo_surface_t *recording, cairo_rectangle_t paper,
+                            GError **error);
 
 /* Runs `program option` with no shell, gives it the text `input` to read, and saves what it prints
  * as `path`. `package` is what to install if the program is missing. */

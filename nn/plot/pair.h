@@ -21,6 +21,8 @@ typedef struct {
     const nn_plot_gloss *glosses; /* [gloss_count] in any order, not overlapping; or NULL */
     int gloss_count;
     const bool *links; /* [target_count, source_count] the true alignment; or NULL */
+    const bool *hidden; /* [source_count] true where the model was not shown it; or NULL */
+    int forced_count;   /* how many of the first target tokens the model had to write */
 } nn_plot_pair;
 
 /* Fails if a side has no token or a gloss lies outside the source. */

@@ -14,46 +14,63 @@ typedef struct {
     double font_size;
 } drawing;
 
-void nn_panel_mark_link(cairo_t *cairo, double x, double y, int cell)
+void nn_panel_mark_link(const nn_pen *pen, cairo_t *cairo, double x, double y, int cell)
 {
     /* Red edged with white shows on every colour of the map. */
     double thickness = fmax(1.6, cell / 20.0);
     cairo_new_path(cairo);
     cairo_arc(cairo, x, y, fmax(3.4, cell / 7.0), 0, 2 * G_PI);
-    nn_colour_use(cairo, NN_COLOUR_PAPER);
+    nn_pen_colour(pen, cairo, NN_COLOUR_PAPER);
     cairo_set_line_width(cairo, 1.9 * thickness);
     cairo_stroke_preserve(cairo);
-    nn_colour_use(cairo, NN_COLOUR_LINK);
+    nn_pen_colour(pen, cairo, NN_COLOUR_LINK);
     cairo_set_line_width(cairo, thickness);
     cairo_stroke(cairo);
 }
 
-void nn_panel_mark_unknown(cairo_t *cairo, double x, double y, double width, double height)
+void nn_panel_mark_unknown(const nn_pen *pen, cairo_t *cairo, double x, double y, double width, double height)
 {
-    nn_colour_use(cairo, NN_COLOUR_UNKNOWN);
+    nn_pen_colour(pen, cairo, NN_COLOUR_UNKNOWN);
     cairo_rectangle(cairo, x, y, width, height);
     cairo_fill(cairo);
 }
 
-static void draw_cells(const drawing *d, const float *values)
+void nn_panel_fill(const nn_pen *pen, cairo_t *cairo, cairo_rectangle_t box, float value)
+{
+    nn_pen_colour(pen, cairo, pen->grey ? nn_grey_of(value) : nn_colour_of(value));
+    cairo_rectangle(cairo, box.x, box.y, box.width, box.height);
+    cairo_fill(cairo);
+    if (pen->grey && isnan(value)) { /* every grey stands for a number, so NaN gets a stroke */
+        cairo_move_to(cairo, box.x + 2, box.y + box.height - 2);
+        cairo_line_to(cairo, box.x + box.width - 2, box.y + 2);
+        nn_pen_colour(pen, cairo, NN_COLOUR_INK);
+        cairo_set_line_width(cairo, 1);
+        cairo_stroke(cairo);
+    }
+}
+
+static void draw_cells(const drawing *d, const float *values, float low, float high)
 {
     int rows = d->pair->target_count, columns = d->pair->source_count, cell = d->cell;
     for (int row = 0; row < rows; row++) {
         for (int column = 0; column < columns; column++) {
+            /* A cell reaches under the next ones, or paper would show between them when scaled. */
+            cairo_rectangle_t box = {column * cell, row * cell, cell + (column < columns - 1),
+                                     cell + (row < rows - 1)};
             int index = row * columns + column;
-            nn_colour_use(d->cairo, nn_colour_of(values[index]));
-            cairo_rectangle(d->cairo, column * cell, row * cell, cell, cell);
-            cairo_fill(d->cairo);
+            nn_panel_fill(d->pen, d->cairo, box, (values[index] - low) / (high - low));
             if (d->pair->links && d->pair->links[index])
-                nn_panel_mark_link(d->cairo, (column + 0.5) * cell, (row + 0.5) * cell, cell);
+                nn_panel_mark_link(d->pen, d->cairo, (column + 0.5) * cell, (row + 0.5) * cell,
+                                   cell);
         }
     }
-    /* Faint lines lead the eye from a cell to its labels. */
-    for (int row = 1; row < rows; row++)
+    /* Faint lines lead the eye from a cell to its labels. White cells need an outer one too. */
+    const bool grey = d->pen->grey;
+    for (int row = !grey; row < rows + grey; row++)
         cairo_rectangle(d->cairo, 0, row * cell, columns * cell, 1);
-    for (int column = 1; column < columns; column++)
+    for (int column = !grey; column < columns + grey; column++)
         cairo_rectangle(d->cairo, column * cell, 0, 1, rows * cell);
-    cairo_set_source_rgba(d->cairo, 1, 1, 1, 0.09);
+    cairo_set_source_rgba(d->cairo, !grey, !grey, !grey, grey ? 0.16 : 0.09);
     cairo_fill(d->cairo);
 }
 
@@ -64,9 +81,10 @@ static double draw_target_labels(const drawing *d)
     for (int row = 0; row < d->pair->target_count; row++) {
         nn_text_style style = {
             .size = d->font_size, .colour = NN_COLOUR_INK, .anchor_x = 1, .anchor_y = 0.54};
+        style.bold = row < d->pair->forced_count;
         if (d->pair->target_unknown && d->pair->target_unknown[row]) {
             style.colour = NN_COLOUR_UNKNOWN;
-            nn_panel_mark_unknown(d->cairo, -2 - UNKNOWN_BAR, row * d->cell + 1, UNKNOWN_BAR,
+            nn_panel_mark_unknown(d->pen, d->cairo, -2 - UNKNOWN_BAR, row * d->cell + 1, UNKNOWN_BAR,
                                   d->cell - 2);
         }
         nn_text_size size = nn_pen_draw(d->pen, d->cairo, -LABEL_GAP, (row + 0.5) * d->cell,
@@ -96,8 +114,12 @@ static double draw_source_labels(const drawing *d, double *under_glosses)
         nn_text_style style = {.size = d->font_size, .colour = NN_COLOUR_INK};
         if (d->pair->source_unknown && d->pair->source_unknown[column]) {
             style.colour = NN_COLOUR_UNKNOWN;
-            nn_panel_mark_unknown(d->cairo, column * d->cell + 1, -2 - UNKNOWN_BAR, d->cell - 2,
+            nn_panel_mark_unknown(d->pen, d->cairo, column * d->cell + 1, -2 - UNKNOWN_BAR, d->cell - 2,
                                   UNKNOWN_BAR);
+        }
+        if (d->pair->hidden && d->pair->hidden[column]) {
+            style.colour = NN_COLOUR_UNKNOWN;
+            style.struck = true;
         }
         double x = (column + 0.5) * d->cell, shrink = room / fmax(room, widths[column]);
         if (words || shrink < 0.6 || shrink * d->font_size < 11) {
@@ -159,7 +181,7 @@ static double draw_glosses(const drawing *d, double reach)
         cairo_rel_line_to(d->cairo, 0, -4.5);
         cairo_rel_line_to(d->cairo, width, 0);
         cairo_rel_line_to(d->cairo, 0, 4.5);
-        nn_colour_use(d->cairo, NN_COLOUR_GLOSS);
+        nn_pen_colour(d->pen, d->cairo, NN_COLOUR_GLOSS);
         cairo_set_line_width(d->cairo, 1);
         cairo_stroke(d->cairo);
         double x = left + width / 2 - (level ? 0 : 3), y = -bracket - (level ? style.size : 8);
@@ -173,7 +195,7 @@ void nn_panel_draw(nn_pen *pen, cairo_t *cairo, const nn_heatmap *heatmap,
                    const nn_heatmap_panel *panel, int cell)
 {
     drawing d = {pen, cairo, &panel->pair, cell, round(fmin(fmax(0.56 * cell, 13), 22))};
-    draw_cells(&d, panel->values);
+    draw_cells(&d, panel->values, heatmap->low, heatmap->high);
     double left = draw_target_labels(&d);
     double under_glosses = 0, above = draw_source_labels(&d, &under_glosses);
     above = fmax(above, draw_glosses(&d, under_glosses));

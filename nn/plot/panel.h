@@ -10,10 +10,13 @@
 void nn_panel_draw(nn_pen *pen, cairo_t *cairo, const nn_heatmap *heatmap,
                    const nn_heatmap_panel *panel, int cell);
 
+/* A box in the colour of a value from 0 to 1. */
+void nn_panel_fill(const nn_pen *pen, cairo_t *cairo, cairo_rectangle_t box, float value);
+
 /* The marks, which the legend draws too: a true link's ring, centred on (x, y) ... */
-void nn_panel_mark_link(cairo_t *cairo, double x, double y, int cell);
+void nn_panel_mark_link(const nn_pen *pen, cairo_t *cairo, double x, double y, int cell);
 
 /* ... and the bar between an unknown token and its cells. */
-void nn_panel_mark_unknown(cairo_t *cairo, double x, double y, double width, double height);
+void nn_panel_mark_unknown(const nn_pen *pen, cairo_t *cairo, double x, double y, double width, double height);
 
 #endif

@@ -45,6 +45,13 @@ bool nn_pen_close(nn_pen *pen, GError **error)
     return !pen->lacks_chinese;
 }
 
+void nn_pen_colour(const nn_pen *pen, cairo_t *cairo, unsigned colour)
+{
+    colour = pen->grey ? nn_colour_greyed(colour) : colour;
+    cairo_set_source_rgb(cairo, (colour >> 16) / 255.0, ((colour >> 8) & 0xff) / 255.0,
+                         (colour & 0xff) / 255.0);
+}
+
 static PangoLayout *lay_out(nn_pen *pen, const char *text, nn_text_style style)
 {
     PangoFontDescription *font = pango_font_description_from_string(NN_PLOT_FONT);
@@ -59,6 +66,9 @@ static PangoLayout *lay_out(nn_pen *pen, const char *text, nn_text_style style)
     pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
     pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
     pango_layout_set_text(layout, text, -1);
+    g_autoptr(PangoAttrList) marks = pango_attr_list_new();
+    pango_attr_list_insert(marks, pango_attr_strikethrough_new(style.struck));
+    pango_layout_set_attributes(layout, marks);
     return layout;
 }
 
@@ -121,7 +131,7 @@ nn_text_size nn_pen_draw(nn_pen *pen, cairo_t *cairo, double x, double y, const 
         cairo_translate(cairo, round(x), round(y)); /* whole pixels keep small text sharp */
         cairo_rotate(cairo, -style.degrees * G_PI / 180);
         cairo_move_to(cairo, -round(style.anchor_x * width), -round(style.anchor_y * height));
-        nn_colour_use(cairo, style.colour);
+        nn_pen_colour(pen, cairo, style.colour);
         pango_cairo_show_layout(cairo, layout);
         cairo_restore(cairo);
         cairo_new_path(cairo);

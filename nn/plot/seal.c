@@ -25,7 +25,12 @@ static GString *seal_for(const char *bytes, size_t size)
                                             (guint64)XXH3_64bits(bytes, size));
     GString *seal = g_string_new(NULL);
     if (!is_png(bytes, size)) {
-        g_string_printf(seal, size > 0 && *bytes == '<' ? "\n<!-- %s -->\n" : "\n/* %s */\n", text);
+        const char first = size > 0 ? *bytes : '\0'; /* of SVG and HTML, of PDF, or else of DOT */
+        g_string_printf(seal,
+                        first == '<'   ? "\n<!-- %s -->\n"
+                        : first == '%' ? "%% %s\n"
+                                       : "\n/* %s */\n",
+                        text);
         return seal;
     }
     g_autoptr(GString) comment =

@@ -5,7 +5,7 @@
 
 #include "nn/base/error.h"
 
-/* Writes a PNG, SVG, HTML or DOT file whole, with its seal. */
+/* Writes a PNG, SVG, PDF, HTML or DOT file whole, with its seal. */
 bool nn_plot_write_sealed(const char *path, const void *bytes, size_t size, GError **error);
 
 /* Whether the file is just as that function left it. */
