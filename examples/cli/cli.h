@@ -60,8 +60,8 @@ struct cli_command {
 
 extern const cli_command cli_corpus_command, cli_score_command, cli_tokenize_command,
     cli_train_command, cli_translate_command, cli_evaluate_command, cli_experiment_command,
-    cli_compare_command, cli_attend_command, cli_gradients_command, cli_quantize_command,
-    cli_export_command, cli_info_command;
+    cli_compare_command, cli_attend_command, cli_trace_command, cli_neighbours_command,
+    cli_gradients_command, cli_quantize_command, cli_export_command, cli_info_command;
 
 /* Whether the user gave the flag of that name. */
 bool cli_given(const cli_call *call, const char *name);

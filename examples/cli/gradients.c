@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "examples/cli/figures.h"
 #include "nn/inspect/gradient_flow.h"
 #include "nn/inspect/inspection.h"
 
@@ -63,15 +64,10 @@ static bool measure(const cli_call *call, nn_translator *translator, nn_reading 
     return true;
 }
 
-static char *saliency_path(void)
-{
-    return g_strdup_printf("%.*s.saliency.png", (int)(strrchr(out, '.') - out), out);
-}
-
 static bool check_pictures(const cli_call *call, GError **error)
 {
     const char *const *inputs = (const char *const *)call->arguments;
-    g_autofree char *saliency = saliency_path();
+    g_autofree char *saliency = cli_path_with(out, "saliency");
     if (g_strcmp0(cli_tape.graph, out) == 0 || g_strcmp0(cli_tape.graph, saliency) == 0)
         return nn_fail(error, NN_ERROR_USAGE, "--graph and --out would both write %s",
                        cli_tape.graph);
@@ -79,13 +75,14 @@ static bool check_pictures(const cli_call *call, GError **error)
            cli_check_output(saliency, inputs, cli_tape.force, error);
 }
 
-static bool draw(const GPtrArray *readings, GError **error)
+static bool draw(const GPtrArray *readings, nn_figure figure, GError **error)
 {
-    g_autofree char *saliency = saliency_path();
+    g_autofree char *saliency = cli_path_with(out, "saliency");
     /* Either picture may lack a package that the other does not need. */
-    bool drawn = nn_flows_draw((nn_flow **)flows->pdata, flows->len, out, error);
-    drawn &= nn_readings_draw((nn_reading **)readings->pdata, readings->len, saliency,
-                              drawn ? error : NULL);
+    bool drawn = nn_flows_draw_figure((nn_flow **)flows->pdata, flows->len, figure, error);
+    figure.path = saliency;
+    drawn &= nn_readings_draw_figure((nn_reading **)readings->pdata, readings->len, figure,
+                                     drawn ? error : NULL);
     if (drawn)
         cli_message("wrote %s and %s", out, saliency);
     return drawn;
@@ -94,25 +91,27 @@ static bool draw(const GPtrArray *readings, GError **error)
 static bool run(const cli_call *call, GError **error)
 {
     const int models = call->count - 2;
-    if (out && !cli_has_extension(out, ".png"))
-        return nn_fail(error, NN_ERROR_USAGE, "--out must end in .png");
+    nn_figure figure;
+    if (!cli_complete_figure(call, out, false, &figure, error))
+        return false;
     if (!cli_check_tape_flags(call, models, error) || (out && !check_pictures(call, error)))
         return false;
 
     flows = g_ptr_array_new_with_free_func((GDestroyNotify)nn_flow_free);
     g_autoptr(GPtrArray) readings = cli_read_with_each(call, models, call->arguments[models],
                                                        call->arguments[models + 1], measure, error);
-    bool well = readings && (!out || draw(readings, error));
+    bool well = readings && (!out || draw(readings, figure, error));
     g_ptr_array_unref(flows);
     return well;
 }
 
 static const cli_option OPTIONS[] = {
-    {"out", "FILE.png", "Draw the charts, and saliency as FILE.saliency.png", .text = &out},
+    {"out", "FILE", "Draw the charts (.png, .svg or .pdf), and saliency as in FILE.saliency.png",
+     .text = &out},
     {"force", NULL, "Replace a file that Gradus did not draw", .flag = &cli_tape.force},
     {"list", NULL, "List the tape: each tensor's path, shape and norms", .flag = &cli_tape.list},
     {"print", "PATH", "Print a tensor and its gradient; may be repeated", .texts = &cli_tape.print},
-    {"graph", "FILE", "Draw the tape, as .png, .svg or .dot", .text = &cli_tape.graph},
+    {"graph", "FILE", "Draw the tape, as .png, .svg, .pdf or .dot", .text = &cli_tape.graph},
     {"open", "LAYER", "The layer to list, or to open in the graph", .text = &cli_tape.open},
     {"depth", "N", "Levels of layers to open within it (default 1)", .integer = &cli_tape.depth,
      .max = 100},
@@ -136,5 +135,6 @@ const cli_command cli_gradients_command = {
     .max_arguments = 10,
     .takes_json = true,
     .options = OPTIONS,
+    .more_options = cli_add_figure_options,
     .run = run,
 };

@@ -14,10 +14,10 @@ enum { EXIT_USAGE = 2 };
 
 /* In the order of --help. */
 static const cli_command *const COMMANDS[] = {
-    &cli_train_command,    &cli_translate_command, &cli_evaluate_command,  &cli_experiment_command,
-    &cli_compare_command,  &cli_attend_command,    &cli_gradients_command, &cli_quantize_command,
-    &cli_export_command,   &cli_info_command,      &cli_score_command,     &cli_corpus_command,
-    &cli_tokenize_command,
+    &cli_train_command,     &cli_translate_command, &cli_evaluate_command, &cli_experiment_command,
+    &cli_compare_command,   &cli_attend_command,    &cli_trace_command,    &cli_neighbours_command,
+    &cli_gradients_command, &cli_quantize_command,  &cli_export_command,   &cli_info_command,
+    &cli_score_command,     &cli_corpus_command,    &cli_tokenize_command,
 };
 
 static void print_help(FILE *stream)

@@ -71,7 +71,7 @@ static float *spread_over(const nn_flow *flow, GPtrArray *layers)
     return norms;
 }
 
-bool nn_flows_draw(nn_flow *const flows[], int count, const char *path, GError **error)
+bool nn_flows_draw_figure(nn_flow *const flows[], int count, nn_figure figure, GError **error)
 {
     g_autoptr(GPtrArray) layers = g_ptr_array_new();
     for (int i = 0; i < count; i++)
@@ -96,5 +96,10 @@ bool nn_flows_draw(nn_flow *const flows[], int count, const char *path, GError *
          count, true, NULL},
         {"The last token's loss, back through the decoder", "target position", "gradient norm",
          series + 2 * count, count, true, NULL}};
-    return nn_charts_write(charts, G_N_ELEMENTS(charts), path, error);
+    return nn_charts_draw(charts, G_N_ELEMENTS(charts), figure, error);
+}
+
+bool nn_flows_draw(nn_flow *const flows[], int count, const char *path, GError **error)
+{
+    return nn_flows_draw_figure(flows, count, (nn_figure){.path = path}, error);
 }

@@ -20,6 +20,7 @@ nn_flow *nn_flow_new(const nn_translator *translator, const nn_reading *reading)
 void nn_flow_free(nn_flow *flow);
 
 /* Three charts, with a series for each flow. */
+bool nn_flows_draw_figure(nn_flow *const flows[], int count, nn_figure figure, GError **error);
 bool nn_flows_draw(nn_flow *const flows[], int count, const char *path, GError **error);
 
 #endif

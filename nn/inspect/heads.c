@@ -11,59 +11,60 @@ static ag_tensor *weights_of(int layer)
     return weights && weights->shape.rank == 4 ? weights : NULL;
 }
 
-bool nn_count_heads(const nn_reading *reading, const nn_model *model, int *layers, int *heads,
-                    GError **error)
+/* Gives the reading its list of heads, with zeros for their attention. */
+static bool list_heads(nn_reading *reading, int layer, int head, GError **error)
 {
-    const nn_reading view = nn_reading_of_piece(reading, 0);
-    nn_inspection inspection = nn_inspection_begin(model, &view, NULL);
-    for (*layers = *heads = 0; weights_of(*layers); ++*layers)
-        *heads = ag_size(weights_of(*layers), 1);
-    nn_inspection_end(inspection);
-    return *layers > 0 ||
-           nn_fail(error, NN_ERROR_USAGE,
-                   "%s is no Transformer, so it has no layers or heads of attention to choose",
-                   reading->name);
-}
-
-static bool check_choice(const nn_reading *reading, const nn_model *model, int layer, int head,
-                         GError **error)
-{
-    int layers, heads;
-    if (!nn_count_heads(reading, model, &layers, &heads, error))
-        return false;
-    if (layer < 0 || layer >= layers || head < NN_MEAN_OF_HEADS || head >= heads)
+    int layers = 0, heads = 0;
+    for (; weights_of(layers); layers++)
+        heads = ag_size(weights_of(layers), 1);
+    if (layers == 0)
+        return nn_fail(error, NN_ERROR_USAGE,
+                       "%s is no Transformer, so it has no layers or heads of attention to choose",
+                       reading->name);
+    if (layer < NN_EVERY || layer >= layers || head < NN_EVERY || head >= heads)
         return nn_fail(error, NN_ERROR_USAGE, "%s has layers 0 to %d and heads 0 to %d",
                        reading->name, layers - 1, heads - 1);
+
+    const int each = head == NN_EVERY ? heads : 1;
+    reading->head_count = each * (layer == NN_EVERY ? layers : 1);
+    reading->heads = g_new(nn_explorer_head, reading->head_count);
+    g_ptr_array_add(reading->memory, reading->heads);
+    for (int i = 0; i < reading->head_count; i++) {
+        int l = layer == NN_EVERY ? i / each : layer == NN_TOP_LAYER ? layers - 1 : layer;
+        int h = head == NN_EVERY ? i % each : head;
+        char *name = h == NN_MEAN_OF_HEADS ? g_strdup_printf("layer %d", l)
+                                           : g_strdup_printf("layer %d, head %d", l, h);
+        float *attention = g_new0(float, (size_t)reading->target.length * reading->source.length);
+        g_ptr_array_add(reading->memory, name);
+        g_ptr_array_add(reading->memory, attention);
+        reading->heads[i] = (nn_explorer_head){name, l, h, attention};
+    }
     return true;
 }
 
-nn_reading *nn_reading_of_head(const nn_reading *reading, const nn_translator *translator,
-                               const char *prefix, int layer, int head, GError **error)
+static void copy_weights(const nn_reading *reading, int piece, const nn_explorer_head *chosen)
 {
-    if (!check_choice(reading, translator->model, layer, head, error))
-        return NULL;
-    nn_reading *chosen = g_memdup2(reading, sizeof *reading);
-    chosen->name = head == NN_MEAN_OF_HEADS
-                       ? g_strdup_printf("%slayer %d", prefix, layer)
-                       : g_strdup_printf("%slayer %d, head %d", prefix, layer, head);
-    const int cells = reading->target.length * reading->source.length;
-    chosen->attention = g_new0(float, cells);
-    g_ptr_array_ref(chosen->memory);
-    g_ptr_array_add(chosen->memory, chosen->name);
-    g_ptr_array_add(chosen->memory, chosen->attention);
+    ag_tensor *weights = weights_of(chosen->layer);
+    weights = chosen->head == NN_MEAN_OF_HEADS
+                  ? ag_scale(ag_sum_over(weights, 1), 1.0 / ag_size(weights, 1))
+                  : ag_slice(weights, 1, chosen->head, chosen->head + 1);
+    const int sources = reading->pieces[piece].source.length;
+    for (int i = 0; i < reading->pieces[piece].target.length * sources; i++)
+        nn_reading_row(reading, chosen->attention, piece, i / sources)[i % sources] =
+            ag_value(weights, i);
+}
 
-    for (int piece = 0; piece < reading->piece_count; piece++) {
+bool nn_reading_add_heads(nn_reading *reading, const nn_model *model, int layer, int head,
+                          GError **error)
+{
+    bool well = true;
+    for (int piece = 0; well && piece < reading->piece_count; piece++) {
         const nn_reading view = nn_reading_of_piece(reading, piece);
-        const int sources = view.source.length;
-        nn_inspection inspection = nn_inspection_begin(translator->model, &view, NULL);
-        ag_tensor *weights = weights_of(layer);
-        weights = head == NN_MEAN_OF_HEADS
-                      ? ag_scale(ag_sum_over(weights, 1), 1.0 / ag_size(weights, 1))
-                      : ag_slice(weights, 1, head, head + 1);
-        for (int i = 0; i < view.target.length * sources; i++)
-            nn_reading_row(reading, chosen->attention, piece, i / sources)[i % sources] =
-                ag_value(weights, i);
+        nn_inspection inspection = nn_inspection_begin(model, &view, NULL);
+        well = piece > 0 || list_heads(reading, layer, head, error);
+        for (int i = 0; well && i < reading->head_count; i++)
+            copy_weights(reading, piece, &reading->heads[i]);
         nn_inspection_end(inspection);
     }
-    return chosen;
+    return well;
 }

@@ -20,8 +20,7 @@ static void take_stand_ins(nn_inspection *inspection, const char *prefix)
     ag_use_stand_ins(&inspection->stand_ins);
 }
 
-nn_inspection nn_inspection_begin(const nn_model *model, const nn_reading *reading,
-                                  const char *prefix)
+nn_inspection nn_inspection_open(const nn_model *model, const char *prefix)
 {
     const nn_parameters *parameters = &model->parameters;
     nn_inspection inspection = {.stand_ins =
@@ -29,7 +28,13 @@ nn_inspection nn_inspection_begin(const nn_model *model, const nn_reading *readi
                                 .mode = ag_set_mode(AG_EVALUATE)};
     ag_tape_reset();
     take_stand_ins(&inspection, prefix);
+    return inspection;
+}
 
+nn_inspection nn_inspection_begin(const nn_model *model, const nn_reading *reading,
+                                  const char *prefix)
+{
+    nn_inspection inspection = nn_inspection_open(model, prefix);
     ag_tensor *logits = nn_reading_predict(reading, model).logits;
     ag_enter("loss");
     ag_tensor *targets = ag_ids(reading->target.length, reading->target.ids);
@@ -52,17 +57,30 @@ void nn_inspection_backward_from(nn_inspection inspection, int time)
     ag_backward(ag_sum(ag_slice(inspection.losses, 0, time, time + 1)));
 }
 
+nn_prediction nn_take_step(const nn_model *model, nn_decoding *decoding, nn_sentence target,
+                           int time)
+{
+    ag_enter("decoder");
+    ag_enter_step(time);
+    ag_tensor *previous = ag_ids(1, &(int){time == 0 ? NN_SOS : target.ids[time - 1]});
+    nn_prediction prediction = model->step(model, previous, decoding);
+    ag_leave();
+    ag_leave();
+    return prediction;
+}
+
 static bool is_lookup(const ag_tensor *x)
 {
     return g_str_equal(x->op->name, "gather") && ag_is_parameter(x->inputs[0]);
 }
 
 /* Whatever its tables are called, a model looks the source up first, and the target once
- * nn_model_predict has entered the decoder. */
+ * nn_model_predict has entered the decoder. A table of positions starts at row 0, as no sentence
+ * does. */
 static const ag_tensor *first_lookup(nn_side side)
 {
     const ag_tensor *x = ag_tape_first();
-    while (x && !(is_lookup(x) &&
+    while (x && !(is_lookup(x) && ag_value(x->inputs[1], 0) != NN_PAD &&
                   (side == NN_SOURCE || ag_levels_within(x->scope->path, "decoder") >= 0)))
         x = x->next;
     if (!x)
@@ -70,12 +88,14 @@ static const ag_tensor *first_lookup(nn_side side)
     return x;
 }
 
-const char *nn_source_embedding_path(const nn_model *model, const nn_reading *reading)
+const ag_tensor *nn_embedding_table(const nn_model *model, nn_side side)
 {
-    nn_inspection inspection = nn_inspection_begin(model, reading, NULL);
-    const char *path = first_lookup(NN_SOURCE)->inputs[0]->name;
+    const nn_sentence shortest = {(const int[]){NN_UNK, NN_EOS}, 2};
+    nn_inspection inspection =
+        nn_inspection_begin(model, &(nn_reading){.source = shortest, .target = shortest}, NULL);
+    const char *path = first_lookup(side)->inputs[0]->name; /* perhaps a stand-in's */
     nn_inspection_end(inspection);
-    return path;
+    return nn_parameters_find(&model->parameters, path);
 }
 
 /* A model embeds a sentence all at once, or a token in each step. Either way they come in order. */

@@ -35,10 +35,19 @@ void nn_inspection_backward_from(nn_inspection inspection, int time);
 /* After backward: the length of the gradient at each token's embedding. */
 void nn_gradient_by_token(nn_side side, float norms[], int tokens);
 
-/* The path of the parameter that the model looks the source's tokens up in. Resets the tape. */
-const char *nn_source_embedding_path(const nn_model *model, const nn_reading *reading);
+/* The parameter that the model looks that side's tokens up in. Resets the tape. */
+const ag_tensor *nn_embedding_table(const nn_model *model, nn_side side);
 
 /* Runs the pair forward and backward. Fails, naming the op, if a NaN or an infinity is made. */
 bool nn_reading_trace_nans(const nn_reading *reading, const nn_model *model, GError **error);
+
+/* ---- For the engine ---- */
+
+/* As nn_inspection_begin, but the tape stays empty, and there is no loss. */
+nn_inspection nn_inspection_open(const nn_model *model, const char *prefix);
+
+/* Takes the step that should write token `time` of one target, given the tokens before it. */
+nn_prediction nn_take_step(const nn_model *model, nn_decoding *decoding, nn_sentence target,
+                           int time);
 
 #endif

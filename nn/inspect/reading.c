@@ -1,7 +1,9 @@
 #include "nn/inspect/reading.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "nn/inspect/search_tree.h"
 #include "nn/translator/copying.h"
 #include "nn/translator/review.h"
 #include "nn/translator/writing.h"
@@ -18,9 +20,9 @@ static void *keep(nn_reading *reading, void *memory)
 typedef struct {
     nn_reading *reading;
     const nn_translator *translator;
-    const nn_piece *pieces; /* [pieces] */
-    GArray *ids[2], *labels[2], *unknown[2], *tree;
-    int chosen_node; /* where the piece before ended in the tree */
+    nn_piece *pieces;    /* [piece_count] */
+    nn_sentence *starts; /* [piece_count]: what each translation must begin with; often nothing */
+    GArray *ids[2], *labels[2], *unknown[2];
 } draft;
 
 static const char *target_token(const draft *d, int piece, int id)
@@ -45,37 +47,37 @@ static void add_tokens(draft *d, nn_side side, int piece, nn_sentence sentence,
     }
 }
 
-/* The tree is kept without its root. A later piece's grows on from the translation before it. */
-static void add_tree(draft *d, int piece, const nn_search_result *result)
+/* The review cuts out repetitions, but none of a start that was asked for. */
+static void restore_start(nn_hypothesis *found, const nn_search_node nodes[], nn_sentence start)
 {
-    const int offset = d->tree->len - 1, root = d->chosen_node;
-    float so_far = root < 0 ? 0 : g_array_index(d->tree, nn_explorer_node, root).log_probability;
-    for (const nn_search_node *n = result->nodes + 1; n < result->nodes + result->node_count; n++) {
-        nn_explorer_node node = {.parent = n->parent == 0 ? root : offset + n->parent,
-                                 .token = target_token(d, piece, n->token),
-                                 .log_probability = so_far + n->log_probability,
-                                 .kept = n->fate != NN_NODE_PRUNED,
-                                 .finished = n->fate == NN_NODE_FINISHED};
-        g_array_append_val(d->tree, node);
-    }
-    nn_explorer_node *nodes = (nn_explorer_node *)d->tree->data;
-    d->chosen_node = offset + result->hypotheses[0].node;
-    for (int i = d->chosen_node; i >= 0; i = nodes[i].parent)
-        nodes[i].winning = true;
+    if (start.length == 0 || (found->length >= start.length &&
+                              memcmp(found->ids, start.ids, start.length * sizeof(int)) == 0))
+        return;
+    found->length = nodes[found->node].length;
+    for (int node = found->node; node > 0; node = nodes[node].parent)
+        found->ids[nodes[node].length - 1] = nodes[node].token;
 }
 
-static void add_translation(draft *d, int piece, nn_search_settings settings)
+static bool add_translation(draft *d, int piece, nn_search_settings settings, GError **error)
 {
-    const nn_piece *piece = &d->pieces[piece];
+    const nn_piece *source = &d->pieces[piece];
+    const nn_sentence start = d->starts[piece];
     nn_search_result result;
     settings.keep_pruned = settings.beam > 1;
-    nn_search(d->translator->model, 1, &piece->sentence, settings, &result);
-    nn_review(d->translator, piece, &result);
+    nn_search_from(d->translator->model, source->sentence, start, settings, &result);
+    g_autofree nn_hypothesis *unreviewed =
+        g_memdup2(result.hypotheses, result.count * sizeof *unreviewed);
+    nn_review(d->translator, source, &result);
+    restore_start(&result.hypotheses[0], result.nodes, start);
     if (settings.keep_pruned)
-        add_tree(d, piece, &result);
-    nn_hypothesis best = result.hypotheses[0];
+        nn_reading_add_tree(d->reading, d->translator, source, &result, unreviewed);
+    const nn_hypothesis best = result.hypotheses[0];
     add_tokens(d, NN_TARGET, piece, (nn_sentence){best.ids, best.length}, NULL);
     nn_search_result_free(&result);
+    d->reading->pair.forced_count += start.length;
+    return best.length >= start.length ||
+           nn_fail(error, NN_ERROR_DATA,
+                   "the start is longer than the %d tokens that the search may write", best.length);
 }
 
 static bool add_given_target(draft *d, const char *text, GError **error)
@@ -94,31 +96,40 @@ static bool add_given_target(draft *d, const char *text, GError **error)
     return true;
 }
 
+/* The labels stay, but the model, the review and the writing all lose the hidden tokens. */
+static void hide(draft *d, int piece)
+{
+    const int first = d->reading->pieces[piece].first_source;
+    const nn_sentence *source = &d->pieces[piece].sentence;
+    nn_blank_hidden(&d->pieces[piece], d->reading->pair.hidden + first);
+    memcpy(&g_array_index(d->ids[NN_SOURCE], int, first), source->ids,
+           source->length * sizeof(int));
+}
+
 static void *keep_array(nn_reading *reading, GArray *array)
 {
     return keep(reading, g_array_free(array, FALSE));
 }
 
-/* Finds each piece's target, and sets the reading's tokens and tree. */
+/* Finds each piece's target, and sets the reading's tokens. */
 static bool add_pieces(draft *d, const char *target, nn_search_settings settings, GError **error)
 {
     nn_reading *reading = d->reading;
-    d->tree = g_array_new(FALSE, FALSE, sizeof(nn_explorer_node));
     for (nn_side side = NN_SOURCE; side <= NN_TARGET; side++) {
         d->ids[side] = g_array_new(FALSE, FALSE, sizeof(int));
         d->labels[side] = g_array_new(FALSE, FALSE, sizeof(char *));
         d->unknown[side] = g_array_new(FALSE, FALSE, sizeof(bool));
     }
     bool well = true;
-    for (int i = 0; i < reading->piece_count; i++) {
+    for (int i = 0; well && i < reading->piece_count; i++) {
         nn_reading_piece *piece = &reading->pieces[i];
         piece->first_source = d->ids[NN_SOURCE]->len;
         piece->first_target = d->ids[NN_TARGET]->len;
         add_tokens(d, NN_SOURCE, i, d->pieces[i].sentence, d->pieces[i].tokens);
-        if (target)
-            well = add_given_target(d, target, error);
-        else
-            add_translation(d, i, settings);
+        /* A given target is encoded before the hiding, so that it has the same ids as without. */
+        well = !target || add_given_target(d, target, error);
+        hide(d, i);
+        well = well && (target || add_translation(d, i, settings, error));
         piece->source.length = d->ids[NN_SOURCE]->len - piece->first_source;
         piece->target.length = d->ids[NN_TARGET]->len - piece->first_target;
     }
@@ -131,8 +142,6 @@ static bool add_pieces(draft *d, const char *target, nn_search_settings settings
     pair->target = keep_array(reading, d->labels[NN_TARGET]);
     pair->source_unknown = keep_array(reading, d->unknown[NN_SOURCE]);
     pair->target_unknown = keep_array(reading, d->unknown[NN_TARGET]);
-    reading->tree_size = d->tree->len;
-    reading->tree = keep_array(reading, d->tree);
     for (int i = 0; well && i < reading->piece_count; i++) {
         reading->pieces[i].source.ids = reading->source.ids + reading->pieces[i].first_source;
         reading->pieces[i].target.ids = reading->target.ids + reading->pieces[i].first_target;
@@ -222,9 +231,36 @@ static void write_piece(const draft *d, int piece, const float *attention, GStri
         labels[i] = keep(d->reading, g_strdup(words[i]));
 }
 
-static bool fill(nn_reading *reading, const nn_translator *translator, const char *target,
-                 nn_search_settings settings, GError **error)
+static bool check_text(const char *text, const char *what, GError **error)
 {
+    return !text || g_utf8_validate(text, -1, NULL) ||
+           nn_fail(error, NN_ERROR_DATA, "the %s is not UTF-8", what);
+}
+
+/* Finds what to hide among the pieces' tokens, and each one's start. */
+static bool prepare_what_if(draft *d, const GArray *pieces, int tokens, nn_what_if what_if,
+                            GError **error)
+{
+    bool *hidden = NEW(d->reading, bool, tokens + pieces->len);
+    d->reading->pair.hidden = hidden;
+    bool well = true;
+    for (int i = 0; well && what_if.hide && what_if.hide[i]; i++)
+        well = check_text(what_if.hide[i], "text to hide", error) &&
+               nn_flag_hidden(d->translator, pieces, what_if.hide[i], hidden, error);
+    d->starts = NEW(d->reading, nn_sentence, pieces->len);
+    well =
+        well && check_text(what_if.start, "start", error) &&
+        (!what_if.start || nn_encode_start(d->translator, pieces, what_if.start, d->starts, error));
+    for (guint i = 0; i < pieces->len; i++)
+        keep(d->reading, (int *)d->starts[i].ids);
+    return well;
+}
+
+static bool fill(nn_reading *reading, const nn_translator *translator, const char *target,
+                 nn_search_settings settings, nn_what_if what_if, GError **error)
+{
+    if (target && what_if.start)
+        return nn_fail(error, NN_ERROR_USAGE, "a given translation leaves no start to force");
     g_autoptr(GError) problem = NULL;
     g_autoptr(GArray) pieces = nn_pieces_new(translator, reading->sentence, !target, &problem);
     if (problem)
@@ -240,17 +276,19 @@ static bool fill(nn_reading *reading, const nn_translator *translator, const cha
         reading->unknown[i] = keep(reading, g_strdup(unknown[i]));
     reading->piece_count = pieces->len;
     reading->pieces = NEW(reading, nn_reading_piece, pieces->len);
-    draft d = {reading, translator, (nn_piece *)pieces->data, .chosen_node = -1};
-    if (!add_pieces(&d, target, settings, error))
+    draft d = {reading, translator, .pieces = (nn_piece *)pieces->data};
+    if (!prepare_what_if(&d, pieces, tokens, what_if, error) ||
+        !add_pieces(&d, target, settings, error))
         return false;
 
     reading->alternatives =
         NEW(reading, nn_explorer_alternative, reading->target.length * NN_ALTERNATIVES);
     GString *translation = g_string_new(target);
     for (int piece = 0; piece < reading->piece_count; piece++) {
-        g_autofree float *attention = follow_target(&d, piece);
+        float *attention = follow_target(&d, piece);
         if (!target)
             write_piece(&d, piece, attention, translation);
+        g_free(attention);
     }
     reading->translation = keep(reading, g_string_free(translation, FALSE));
     reading->search = target ? NULL : keep(reading, nn_search_describe(settings));
@@ -258,8 +296,9 @@ static bool fill(nn_reading *reading, const nn_translator *translator, const cha
     return true;
 }
 
-nn_reading *nn_read(const nn_translator *translator, const char *name, const char *source,
-                    const char *target, nn_search_settings settings, GError **error)
+nn_reading *nn_read_what_if(const nn_translator *translator, const char *name, const char *source,
+                            const char *target, nn_search_settings settings, nn_what_if what_if,
+                            GError **error)
 {
     nn_reading *reading = g_new0(nn_reading, 1);
     reading->memory = g_ptr_array_new_with_free_func(g_free);
@@ -267,11 +306,17 @@ nn_reading *nn_read(const nn_translator *translator, const char *name, const cha
     reading->epoch = translator->epoch;
     reading->sentence = keep(reading, g_strdup(source));
     reading->unknown = NEW(reading, char *, 2 * NN_MAX_SENTENCE_TOKENS + 1);
-    bool is_text = !target || g_utf8_validate(target, -1, NULL) ||
-                   nn_fail(error, NN_ERROR_DATA, "the translation is not UTF-8");
-    if (!is_text || !fill(reading, translator, target, settings, error))
+    reading->length_penalty = settings.length_penalty;
+    if (!check_text(target, "translation", error) ||
+        !fill(reading, translator, target, settings, what_if, error))
         g_clear_pointer(&reading, nn_reading_free);
     return reading;
+}
+
+nn_reading *nn_read(const nn_translator *translator, const char *name, const char *source,
+                    const char *target, nn_search_settings settings, GError **error)
+{
+    return nn_read_what_if(translator, name, source, target, settings, (nn_what_if){0}, error);
 }
 
 void nn_reading_free(nn_reading *reading)

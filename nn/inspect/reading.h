@@ -2,7 +2,9 @@
 #ifndef NN_INSPECT_READING_H
 #define NN_INSPECT_READING_H
 
+#include "nn/inspect/what_if.h"
 #include "nn/plot/explorer.h"
+#include "nn/plot/figure.h"
 #include "nn/text/alignment.h"
 #include "nn/translator/translate.h"
 
@@ -31,6 +33,11 @@ typedef struct {
     nn_explorer_alternative *alternatives; /* [target, NN_ALTERNATIVES] */
     nn_explorer_node *tree;                /* [tree_size], of a beam search */
     int tree_size;
+    nn_explorer_result *ranking; /* [ranking_count]: the beam's translations, and their scores */
+    int ranking_count;
+    double length_penalty;   /* that they were ranked with */
+    nn_explorer_head *heads; /* [head_count]; NULL until they are added: see heads.h */
+    int head_count;
     GPtrArray *memory;
 } nn_reading;
 
@@ -38,6 +45,11 @@ typedef struct {
  * A given translation is read as one piece. */
 nn_reading *nn_read(const nn_translator *translator, const char *name, const char *source,
                     const char *target, nn_search_settings settings, GError **error);
+
+/* The same, after a change. A start cannot go with a `target`. */
+nn_reading *nn_read_what_if(const nn_translator *translator, const char *name, const char *source,
+                            const char *target, nn_search_settings settings, nn_what_if what_if,
+                            GError **error);
 void nn_reading_free(nn_reading *reading);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(nn_reading, nn_reading_free)
 
@@ -55,12 +67,18 @@ nn_prediction nn_reading_predict(const nn_reading *reading, const nn_model *mode
  * d log p(target token) / d (source token's embedding), scaled so that each row sums to 1. */
 bool nn_reading_add_saliency(nn_reading *reading, const nn_translator *translator, GError **error);
 
-/* One PNG with a heatmap for each reading's attention and saliency. */
+/* One picture with a heatmap for each reading's attention and saliency. */
+bool nn_readings_draw_figure(nn_reading *const readings[], int count, nn_figure figure,
+                             GError **error);
 bool nn_readings_draw(nn_reading *const readings[], int count, const char *path, GError **error);
 
 /* The explorer page. Readings of the same name are one model's epochs. */
 bool nn_readings_write_page(nn_reading *const readings[], int count, const char *path,
                             GError **error);
+
+/* One page with a menu of sentences, from readings[sentences, each]. `title` may be NULL. */
+bool nn_sentences_write_page(nn_reading *const readings[], int sentences, int each,
+                             const char *title, const char *path, GError **error);
 
 /* Counts how well attention, and a plain diagonal, find the true links of the built-in pairs in
  * `corpus`. Returns false if the model has no attention, or no pair's links are known. */

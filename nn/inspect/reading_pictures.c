@@ -1,5 +1,5 @@
 /* Readings as heatmaps, and as the explorer page. */
-#include "nn/inspect/heads.h"
+#include "nn/inspect/reading.h"
 #include "nn/plot/heatmap.h"
 #include "nn/text/normalize.h"
 
@@ -36,35 +36,61 @@ static float *brightened(const nn_reading *reading, int *factor)
     return values;
 }
 
-bool nn_readings_draw_in_rows(nn_reading *const readings[], int count, int columns,
-                              const char *path, GError **error)
+typedef struct {
+    GArray *panels;
+    GPtrArray *memory;
+} sheet;
+
+/* Its title is "whose: what". Either may be NULL. */
+static void add_panel(sheet *s, const char *whose, const char *what, const nn_reading *reading,
+                      const float *values)
+{
+    char *title =
+        whose && what ? g_strconcat(whose, ": ", what, NULL) : g_strdup(whose ? whose : what);
+    g_ptr_array_add(s->memory, title);
+    g_array_append_vals(s->panels, &(nn_heatmap_panel){title, reading->pair, values}, 1);
+}
+
+static void add_panels(sheet *s, const char *whose, const nn_reading *reading, bool any_saliency)
+{
+    for (int i = 0; i < reading->head_count; i++)
+        add_panel(s, whose, reading->heads[i].name, reading, reading->heads[i].attention);
+    if (reading->attention && !reading->heads)
+        add_panel(s, whose, any_saliency ? "attention" : NULL, reading, reading->attention);
+    if (reading->saliency) {
+        int factor;
+        float *values = brightened(reading, &factor);
+        g_ptr_array_add(s->memory, values);
+        g_autofree char *brighter = g_strdup_printf("saliency × %d", factor);
+        add_panel(s, whose, factor > 1 ? brighter : "saliency", reading, values);
+    }
+}
+
+/* A layer's heads share a row, and saliency stays beside its attention. 0 leaves the choice open.
+ */
+static int columns_for(nn_reading *const readings[], int count, int panels)
+{
+    const nn_reading *first = readings[0];
+    int heads = 0;
+    while (heads < first->head_count && first->heads[heads].layer == first->heads[0].layer)
+        heads++;
+    if (heads > 1)
+        return MIN(heads, 8);
+    return panels != 2 * count ? 0 : count > 4 ? 4 : 2;
+}
+
+bool nn_readings_draw_figure(nn_reading *const readings[], int count, nn_figure figure,
+                             GError **error)
 {
     bool saliency = false;
     for (int i = 0; i < count; i++)
         saliency |= readings[i]->saliency != NULL;
     g_autoptr(GArray) panels = g_array_new(FALSE, FALSE, sizeof(nn_heatmap_panel));
     g_autoptr(GPtrArray) memory = g_ptr_array_new_with_free_func(g_free);
-    for (int i = 0; i < 2 * count; i++) {
-        const nn_reading *reading = readings[i / 2];
-        const float *values = i % 2 ? reading->saliency : reading->attention;
-        if (!values)
-            continue;
-        GString *title = g_string_new(count > 1 ? reading->name : "");
-        if (are_epochs(readings, count))
-            g_string_printf(title, "epoch %d", reading->epoch);
-        if (saliency)
-            g_string_append_printf(title, "%s%s", title->len ? ": " : "",
-                                   i % 2 ? "saliency" : "attention");
-        if (i % 2) {
-            int factor;
-            values = brightened(reading, &factor);
-            g_ptr_array_add(memory, (float *)values);
-            if (factor > 1)
-                g_string_append_printf(title, " × %d", factor);
-        }
-        nn_heatmap_panel panel = {title->len ? title->str : NULL, reading->pair, values};
-        g_array_append_val(panels, panel);
-        g_ptr_array_add(memory, g_string_free(title, FALSE));
+    for (int i = 0; i < count; i++) {
+        g_autofree char *epoch = g_strdup_printf("epoch %d", readings[i]->epoch);
+        const char *whose = are_epochs(readings, count) ? epoch : readings[i]->name;
+        add_panels(&(sheet){panels, memory}, count > 1 ? whose : NULL, readings[i], saliency);
     }
     g_autofree char *subtitle = subtitle_of(readings, count);
     nn_heatmap heatmap = {.title = readings[0]->sentence,
@@ -74,34 +100,52 @@ bool nn_readings_draw_in_rows(nn_reading *const readings[], int count, int colum
                           .value_axis = saliency ? "share of the row" : "attention weight",
                           .panels = (nn_heatmap_panel *)panels->data,
                           .panel_count = panels->len,
-                          .columns = columns};
-    if (columns == 0 && (int)panels->len == 2 * count) /* saliency stays beside its attention */
-        heatmap.columns = count > 4 ? 4 : 2;
-    return nn_heatmap_write(&heatmap, path, error);
+                          .columns = columns_for(readings, count, panels->len)};
+    return nn_heatmap_draw(&heatmap, figure, error);
 }
 
 bool nn_readings_draw(nn_reading *const readings[], int count, const char *path, GError **error)
 {
-    return nn_readings_draw_in_rows(readings, count, 0, path, error);
+    return nn_readings_draw_figure(readings, count, (nn_figure){.path = path}, error);
+}
+
+static nn_explorer_view view_of(const nn_reading *reading)
+{
+    return (nn_explorer_view){.model = reading->name,
+                              .epoch = reading->epoch,
+                              .pair = reading->pair,
+                              .attention = reading->attention,
+                              .saliency = reading->saliency,
+                              .alternatives = reading->alternatives,
+                              .alternative_count = NN_ALTERNATIVES,
+                              .beam = reading->tree,
+                              .beam_count = reading->tree_size,
+                              .translation = reading->translation,
+                              .ranking = reading->ranking,
+                              .ranking_count = reading->ranking_count,
+                              .length_penalty = reading->length_penalty,
+                              .heads = reading->heads,
+                              .head_count = reading->head_count};
+}
+
+bool nn_sentences_write_page(nn_reading *const readings[], int sentences, int each,
+                             const char *title, const char *path, GError **error)
+{
+    g_autofree nn_explorer_view *views = g_new(nn_explorer_view, (size_t)sentences * each);
+    g_autofree nn_explorer *all = g_new(nn_explorer, sentences);
+    g_auto(GStrv) subtitles = g_new0(char *, sentences + 1);
+    for (int i = 0; i < sentences * each; i++)
+        views[i] = view_of(readings[i]);
+    for (int i = 0; i < sentences; i++) {
+        char *subtitle = subtitle_of(readings + i * each, each);
+        subtitles[i] = subtitle ? subtitle : g_strdup("");
+        all[i] = (nn_explorer){readings[i * each]->sentence, subtitles[i], views + i * each, each};
+    }
+    return nn_explorer_write_all(all, sentences, title, path, error);
 }
 
 bool nn_readings_write_page(nn_reading *const readings[], int count, const char *path,
                             GError **error)
 {
-    g_autofree nn_explorer_view *views = g_new(nn_explorer_view, count);
-    for (int i = 0; i < count; i++) {
-        const nn_reading *reading = readings[i];
-        views[i] = (nn_explorer_view){.model = reading->name,
-                                      .epoch = reading->epoch,
-                                      .pair = reading->pair,
-                                      .attention = reading->attention,
-                                      .saliency = reading->saliency,
-                                      .alternatives = reading->alternatives,
-                                      .alternative_count = NN_ALTERNATIVES,
-                                      .beam = reading->tree,
-                                      .beam_count = reading->tree_size};
-    }
-    g_autofree char *subtitle = subtitle_of(readings, count);
-    nn_explorer page = {readings[0]->sentence, subtitle, views, count};
-    return nn_explorer_write(&page, path, error);
+    return nn_sentences_write_page(readings, 1, count, NULL, path, error);
 }

@@ -2,16 +2,20 @@
  */
 #include "nn/inspect/inspection.h"
 
-static void add_piece(nn_reading *reading, const nn_model *model, int piece)
+/* Each row takes a backward pass. It comes right after its step, so that it goes through no later
+ * step, and through no earlier step's output layer. */
+static void add_piece(nn_reading *reading, const nn_model *model, const char *table, int number)
 {
-    const nn_reading view = nn_reading_of_piece(reading, piece);
-    const int sources = view.source.length;
-    const char *table = nn_source_embedding_path(model, &view);
-    nn_inspection inspection = nn_inspection_begin(model, &view, table);
-    ag_mark mark = ag_tape_mark();
-    for (int t = 0; t < view.target.length; t++) {
-        float *row = nn_reading_row(reading, reading->saliency, piece, t);
-        nn_inspection_backward_from(inspection, t);
+    const nn_reading_piece *piece = &reading->pieces[number];
+    const int sources = piece->source.length;
+    nn_inspection inspection = nn_inspection_open(model, table);
+    nn_decoding decoding = model->encode(model, nn_pack_sentences(1, &piece->source));
+    for (int t = 0; t < piece->target.length; t++) {
+        ag_tensor *logits =
+            nn_take_step(model, &decoding, piece->target, t).logits; /* [1, words] */
+        float *row = nn_reading_row(reading, reading->saliency, number, t);
+        ag_mark mark = ag_tape_mark();
+        ag_backward(ag_sum(ag_cross_entropy(logits, ag_ids(1, &piece->target.ids[t]))));
         nn_gradient_by_token(NN_SOURCE, row, sources);
         ag_tape_rewind(mark, NULL, 0);
 
@@ -26,15 +30,19 @@ static void add_piece(nn_reading *reading, const nn_model *model, int piece)
 
 bool nn_reading_add_saliency(nn_reading *reading, const nn_translator *translator, GError **error)
 {
-    const int sources = reading->source.length, targets = reading->target.length;
-    if (sources - 1 > NN_MAX_SALIENCY_TOKENS || targets > 2 * NN_MAX_SALIENCY_TOKENS + 12)
-        return nn_fail(error, NN_ERROR_DATA,
-                       "saliency takes a backward pass for each word, and so at most %d source "
-                       "tokens and twice as many target tokens; this pair has %d and %d",
-                       NN_MAX_SALIENCY_TOKENS, sources - 1, targets - 1);
-    reading->saliency = g_new0(float, (size_t)targets *sources);
+    for (int i = 0; i < reading->piece_count; i++) {
+        const int sources = reading->pieces[i].source.length - 1,
+                  targets = reading->pieces[i].target.length - 1;
+        if (sources > NN_MAX_SALIENCY_TOKENS || targets > 2 * NN_MAX_SALIENCY_TOKENS + 11)
+            return nn_fail(error, NN_ERROR_DATA,
+                           "saliency takes a backward pass for each word, and so at most %d source "
+                           "tokens and twice as many target tokens; this pair has %d and %d",
+                           NN_MAX_SALIENCY_TOKENS, sources, targets);
+    }
+    reading->saliency = g_new0(float, (size_t)reading->target.length * reading->source.length);
     g_ptr_array_add(reading->memory, reading->saliency);
-    for (int piece = 0; piece < reading->piece_count; piece++)
-        add_piece(reading, translator->model, piece);
+    const char *table = nn_embedding_table(translator->model, NN_SOURCE)->name;
+    for (int i = 0; i < reading->piece_count; i++)
+        add_piece(reading, translator->model, table, i);
     return true;
 }

@@ -19,9 +19,10 @@ static const unsigned palette[] = {0x0072b2, 0xe69f00, 0x009e73, 0xd55e00, 0xcc7
                                    0x333333, 0x7b3fa0, 0x8c6d31, 0x9acd32, 0xe7298a, 0x999999,
                                    0x1a237e, 0x8b0000, 0x00ced1, 0xe6d200};
 
-/* In grey, a series also differs by its dashes and its points, or by its bars' hatching. */
-static const unsigned greys[] = {0x000000, 0x888888, 0x444444, 0xaaaaaa};
-static const int points[] = {7, 4, 9, 6, 5, 8, 13, 2}, hatchings[] = {3, 3, 4, 1, 5, 2, 6, 0};
+/* In grey, a line also differs by its dashes and its points, and a bar has an outline. */
+static const unsigned greys[] = {0x000000, 0x777777, 0x333333, 0x999999};
+static const unsigned bar_greys[] = {0x222222, 0xbbbbbb, 0x777777, 0xffffff, 0x4c4c4c, 0xdddddd};
+static const int points[] = {7, 4, 9, 6, 5, 8, 13, 2};
 
 static int bar_count(const nn_chart *chart)
 {
@@ -87,18 +88,16 @@ static void write_style(nn_script *script, const nn_chart *chart, int index, GPt
     if (!g_ptr_array_find_with_equal_func(names, key, g_str_equal, &kind))
         g_ptr_array_add(names, g_strdup(key));
     const bool grey = script->pen.grey;
-    const unsigned mark = grey ? kind % G_N_ELEMENTS(points) : 0;
-    if (!chart->bar_labels)
-        nn_script_add(script, " pointtype %d", points[mark]);
+    if (chart->bar_labels)
+        nn_script_add(script, " linecolor rgb '#%06x' fill solid %s",
+                      grey ? bar_greys[kind % G_N_ELEMENTS(bar_greys)] : palette[kind % colours],
+                      grey ? "border rgb 'black'" : "noborder");
     else if (grey)
-        nn_script_add(script, " fill pattern %d border", hatchings[mark]);
+        nn_script_add(script, " linecolor rgb '#%06x' linewidth 1.8 dashtype %u pointtype %d",
+                      greys[kind % G_N_ELEMENTS(greys)], 1 + kind % 5,
+                      points[kind % G_N_ELEMENTS(points)]);
     else
-        nn_script_add(script, " fill solid noborder");
-    if (grey)
-        nn_script_add(script, " linecolor rgb '#%06x' linewidth 1.6 dashtype %d",
-                      greys[kind % G_N_ELEMENTS(greys)], chart->bar_labels ? 1 : 1 + kind % 5);
-    else
-        nn_script_add(script, " linecolor rgb '#%06x' linewidth 2.4 dashtype %s",
+        nn_script_add(script, " linecolor rgb '#%06x' linewidth 2.4 dashtype %s pointtype 7",
                       palette[kind % colours], kind < colours ? "solid" : "(3, 2)");
     nn_script_string(script, " title ", name, NAME_ROOM);
 }
@@ -144,8 +143,7 @@ static void write_lines(nn_script *script, const nn_chart *chart, int number, GP
 
     nn_script_add(script, "plot NaN notitle");
     for (int s = 0; s < chart->series_count; s++) {
-        nn_script_add(script,
-                      ", $chart%d_series%d using 1:2 with linespoints pointsize %s * point",
+        nn_script_add(script, ", $chart%d_series%d using 1:2 with linespoints pointsize %s * point",
                       number, s, chart->series[s].count <= 40 ? "0.8" : "0.25");
         write_style(script, chart, s, names);
     }
@@ -174,7 +172,7 @@ static void write_bars(nn_script *script, const nn_chart *chart, int number, GPt
             if (isnan(value))
                 continue;
             /* A value stands after its bar or, if it has none, at the axis. */
-            nn_script_add(script, "set label '%s' font ',10' offset 0.5, 0 at ",
+            nn_script_add(script, "set label '%s' font sized('', 10) offset 0.5, 0 at ",
                           g_ascii_formatd(digits, sizeof digits, "%.3g", value));
             if (has_place(chart, 0, value))
                 nn_script_number(script, "first ", fmax(value, 0));
@@ -208,9 +206,9 @@ static void write_chart(nn_script *script, const nn_chart *chart, int number, GP
                   "set border 3 back linestyle 1\n"
                   "set tics out nomirror scale 0.6, 0.3 textcolor rgb '#%06x'; set format '%%.7g'\n"
                   "set xlabel textcolor linestyle 1; set ylabel textcolor linestyle 1\n"
-                  "set x2label textcolor linestyle 1 font ',10'\n"
-                  "set key outside right top Left reverse samplen 2\n"
-                  "set title font '" NN_PLOT_FONT " Bold,14'\n",
+                  "set x2label textcolor linestyle 1 font sized('', 10)\n"
+                  "set key outside right top Left reverse samplen 2 width 1\n"
+                  "set title font sized(bold, 14)\n",
                   nn_colour_greyed(NN_COLOUR_MUTED), nn_colour_greyed(NN_COLOUR_INK));
     nn_script_string(script, "set title ", chart->title, TITLE_ROOM);
     nn_script_add(script, "\n");
@@ -242,18 +240,23 @@ static void write_terminal(nn_script *script, nn_figure_format format, double wi
     /* Each terminal has units of its own. These factors make text and lines the same in all. */
     static const struct {
         const char *name;
-        double length, font, line;
-    } terminals[] = {[NN_PNG] = {"pngcairo", 1, 1, 1},
-                     [NN_SVG] = {"svg", 1, 4.0 / 3, 1},
-                     [NN_PDF] = {"pdfcairo", 1.0 / NN_PIXELS_PER_INCH, 0.75, 0.75}};
-    nn_script_add(script, "set encoding utf8\nset terminal %s noenhanced background 'white'",
+        double length, font, line, point;
+    } terminals[] = {[NN_PNG] = {"pngcairo", 1, 1, 1, 1},
+                     [NN_SVG] = {"svg", 1, 4.0 / 3, 1, 1},
+                     [NN_PDF] = {"pdfcairo", 1.0 / NN_PIXELS_PER_INCH, 0.75, 1.5, 0.75}};
+    /* The SVG terminal leaves room for text by the font's size alone, without its fontscale. */
+    const double text = format == NN_SVG ? 1.1 * scale : 1;
+    nn_script_number(script, "sized(name, points) = sprintf('%s,%g', name, points * ", text);
+    nn_script_add(script,
+                  ")\nbold = '" NN_PLOT_FONT " Bold'\n"
+                  "set encoding utf8\nset terminal %s noenhanced background 'white'",
                   terminals[format].name);
     nn_script_number(script, " size ", round(width * scale) * terminals[format].length);
     nn_script_number(script, ", ", round(height * scale) * terminals[format].length);
-    nn_script_number(script, " font '" NN_PLOT_FONT ",12' fontscale ",
-                     scale * terminals[format].font);
+    nn_script_number(script, " font sized('" NN_PLOT_FONT "', 12) fontscale ",
+                     scale / text * terminals[format].font);
     nn_script_number(script, " linewidth ", scale * terminals[format].line);
-    nn_script_number(script, "\npoint = ", scale * terminals[format].line);
+    nn_script_number(script, "\npoint = ", scale * terminals[format].point);
     nn_script_add(script, "\n");
 }
 
@@ -282,7 +285,7 @@ static bool write_charts(nn_script *script, const nn_chart *charts, int count, n
     nn_script_add(script, "set multiplot layout %d, %d", rows, columns);
     if (heading)
         nn_script_string(script, " title ", figure.title, 0.6 * width);
-    nn_script_add(script, "%s\n", heading ? " font '" NN_PLOT_FONT " Bold,17'" : "");
+    nn_script_add(script, "%s\n", heading ? " font sized(bold, 17)" : "");
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (int i = 0; i < count; i++)
         write_chart(script, &charts[i], i, names);

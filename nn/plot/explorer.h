@@ -18,7 +18,25 @@ typedef struct {
     bool kept;             /* stayed in the beam; false if it was pruned */
     bool finished;         /* ended the sentence */
     bool winning;          /* on the path to the translation that was chosen */
+    int piece;             /* from 0, where a line was translated in pieces. Each has a tree. */
 } nn_explorer_node;
+
+/* A finished hypothesis, and the score that ranks it: by_length + coverage + review. */
+typedef struct {
+    int node;        /* its last token */
+    float by_length; /* log probability / length^α */
+    float coverage;  /* the penalty for source tokens that it left unattended */
+    float review;    /* the reward for source tokens that it accounts for */
+    float score;
+    int tokens_cut; /* repetitions that the review took out */
+} nn_explorer_result;
+
+/* The attention of one head of a Transformer. */
+typedef struct {
+    const char *name; /* "layer 1, head 0" */
+    int layer, head;  /* a layer's heads share a row of the overview */
+    float *attention; /* [target_count, source_count] */
+} nn_explorer_head;
 
 /* What one model, at one epoch, made of the sentence. Any of the arrays may be NULL. */
 typedef struct {
@@ -31,8 +49,14 @@ typedef struct {
     const nn_explorer_alternative *alternatives;
     const nn_explorer_node *beam; /* [beam_count] */
     int alternative_count, beam_count;
+    const char *translation;           /* as text */
+    const nn_explorer_result *ranking; /* [ranking_count], each piece's best first */
+    const nn_explorer_head *heads;     /* [head_count], to choose from in place of `attention` */
+    int ranking_count, head_count;
+    double length_penalty; /* α */
 } nn_explorer_view;
 
+/* All that is shown of one sentence. */
 typedef struct {
     const char *title, *subtitle; /* either may be NULL */
     const nn_explorer_view *views;
@@ -41,5 +65,9 @@ typedef struct {
 
 /* Writes the page. */
 bool nn_explorer_write(const nn_explorer *explorer, const char *path, GError **error);
+
+/* A page with a menu of several sentences, under a `heading` if that is not NULL. */
+bool nn_explorer_write_all(const nn_explorer sentences[], int count, const char *heading,
+                           const char *path, GError **error);
 
 #endif

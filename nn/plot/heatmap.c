@@ -30,16 +30,6 @@ static box extents(cairo_t *recording)
     return (box){floor(x), floor(y), ceil(x + width), ceil(y + height)};
 }
 
-/* Plays a recording with its origin at (x, y), and frees it. */
-static void place(cairo_t *cairo, cairo_t *recording, double x, double y)
-{
-    box ink = extents(recording);
-    cairo_set_source_surface(cairo, cairo_get_target(recording), x, y);
-    cairo_rectangle(cairo, x + ink.left, y + ink.top, ink.right - ink.left, ink.bottom - ink.top);
-    cairo_fill(cairo);
-    cairo_destroy(recording);
-}
-
 typedef struct {
     int columns, rows; /* of panels */
     int cell;
@@ -66,12 +56,12 @@ static grid plan_grid(const nn_heatmap *heatmap)
 static void draw_panels(nn_pen *pen, cairo_t *cairo, const nn_heatmap *heatmap, grid plan)
 {
     int count = heatmap->panel_count;
-    cairo_t **recordings = g_new(cairo_t *, count);
     box room = {0};
     for (int i = 0; i < count; i++) {
-        recordings[i] = start_recording();
-        nn_panel_draw(pen, recordings[i], heatmap, &heatmap->panels[i], plan.cell);
-        box ink = extents(recordings[i]);
+        cairo_t *trial = start_recording();
+        nn_panel_draw(pen, trial, heatmap, &heatmap->panels[i], plan.cell);
+        box ink = extents(trial);
+        cairo_destroy(trial);
         room = (box){fmin(room.left, ink.left), fmin(room.top, ink.top),
                      fmax(room.right, ink.right), fmax(room.bottom, ink.bottom)};
     }
@@ -91,10 +81,12 @@ static void draw_panels(nn_pen *pen, cairo_t *cairo, const nn_heatmap *heatmap, 
         int column = i % plan.columns, row = i / plan.columns;
         double x = column * (room.right - room.left + GAP);
         double y = row * (room.bottom - room.top + title_height + GAP);
-        place(cairo, recordings[i], x, y);
+        cairo_save(cairo); /* drawn again, since Cairo's SVG loses a recording within another */
+        cairo_translate(cairo, x, y);
+        nn_panel_draw(pen, cairo, heatmap, &heatmap->panels[i], plan.cell);
+        cairo_restore(cairo);
         nn_pen_draw(pen, cairo, x, y + room.top - 6, heatmap->panels[i].title, title);
     }
-    g_free(recordings);
 }
 
 static void draw_colour_bar(nn_pen *pen, cairo_t *cairo, const nn_heatmap *heatmap, double x,
@@ -119,7 +111,8 @@ static void draw_colour_bar(nn_pen *pen, cairo_t *cairo, const nn_heatmap *heatm
     }
     style = (nn_text_style){
         .size = 17, .colour = NN_COLOUR_MUTED, .width = 480, .anchor_x = 0.5, .degrees = 90};
-    nn_pen_draw(pen, cairo, x + BAR_WIDTH + 8 + widest, height / 2.0, heatmap->value_axis ? heatmap->value_axis : "attention weight", style);
+    nn_pen_draw(pen, cairo, x + BAR_WIDTH + 8 + widest, height / 2.0,
+                heatmap->value_axis ? heatmap->value_axis : "attention weight", style);
 }
 
 static bool any(const bool *flags, int count)
@@ -210,7 +203,8 @@ static bool draw(const nn_heatmap *heatmap, nn_figure figure, GError **error)
     box ink = extents(picture);
     int margin = figure.width > 0 ? MARGIN / 4 : MARGIN;
     cairo_rectangle_t paper = {ink.left - margin, ink.top - margin,
-                               ink.right - ink.left + 2 * margin, ink.bottom - ink.top + 2 * margin};
+                               ink.right - ink.left + 2 * margin,
+                               ink.bottom - ink.top + 2 * margin};
     bool written = nn_pen_close(&pen, error) &&
                    nn_plot_check_size(paper.width, paper.height, "tokens or panels", error) &&
                    nn_plot_save_recording(figure, cairo_get_target(picture), paper, error);

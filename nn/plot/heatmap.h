@@ -19,7 +19,7 @@ typedef struct {
     const char *value_axis;       /* beside the colour bar; NULL means "attention weight" */
     const nn_heatmap_panel *panels;
     int panel_count;
-    int columns; /* panels in a row; 0 chooses */
+    int columns;     /* panels in a row; 0 chooses */
     float low, high; /* the ends of the colour bar; if they are equal, 0 and 1 */
 } nn_heatmap;
 

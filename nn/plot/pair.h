@@ -20,7 +20,7 @@ typedef struct {
     const bool *target_unknown;   /* [target_count]; or NULL */
     const nn_plot_gloss *glosses; /* [gloss_count] in any order, not overlapping; or NULL */
     int gloss_count;
-    const bool *links; /* [target_count, source_count] the true alignment; or NULL */
+    const bool *links;  /* [target_count, source_count] the true alignment; or NULL */
     const bool *hidden; /* [source_count] true where the model was not shown it; or NULL */
     int forced_count;   /* how many of the first target tokens the model had to write */
 } nn_plot_pair;

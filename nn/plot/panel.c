@@ -28,7 +28,8 @@ void nn_panel_mark_link(const nn_pen *pen, cairo_t *cairo, double x, double y, i
     cairo_stroke(cairo);
 }
 
-void nn_panel_mark_unknown(const nn_pen *pen, cairo_t *cairo, double x, double y, double width, double height)
+void nn_panel_mark_unknown(const nn_pen *pen, cairo_t *cairo, double x, double y, double width,
+                           double height)
 {
     nn_pen_colour(pen, cairo, NN_COLOUR_UNKNOWN);
     cairo_rectangle(cairo, x, y, width, height);
@@ -84,8 +85,8 @@ static double draw_target_labels(const drawing *d)
         style.bold = row < d->pair->forced_count;
         if (d->pair->target_unknown && d->pair->target_unknown[row]) {
             style.colour = NN_COLOUR_UNKNOWN;
-            nn_panel_mark_unknown(d->pen, d->cairo, -2 - UNKNOWN_BAR, row * d->cell + 1, UNKNOWN_BAR,
-                                  d->cell - 2);
+            nn_panel_mark_unknown(d->pen, d->cairo, -2 - UNKNOWN_BAR, row * d->cell + 1,
+                                  UNKNOWN_BAR, d->cell - 2);
         }
         nn_text_size size = nn_pen_draw(d->pen, d->cairo, -LABEL_GAP, (row + 0.5) * d->cell,
                                         d->pair->target[row], style);
@@ -114,8 +115,8 @@ static double draw_source_labels(const drawing *d, double *under_glosses)
         nn_text_style style = {.size = d->font_size, .colour = NN_COLOUR_INK};
         if (d->pair->source_unknown && d->pair->source_unknown[column]) {
             style.colour = NN_COLOUR_UNKNOWN;
-            nn_panel_mark_unknown(d->pen, d->cairo, column * d->cell + 1, -2 - UNKNOWN_BAR, d->cell - 2,
-                                  UNKNOWN_BAR);
+            nn_panel_mark_unknown(d->pen, d->cairo, column * d->cell + 1, -2 - UNKNOWN_BAR,
+                                  d->cell - 2, UNKNOWN_BAR);
         }
         if (d->pair->hidden && d->pair->hidden[column]) {
             style.colour = NN_COLOUR_UNKNOWN;

@@ -17,6 +17,7 @@ void nn_panel_fill(const nn_pen *pen, cairo_t *cairo, cairo_rectangle_t box, flo
 void nn_panel_mark_link(const nn_pen *pen, cairo_t *cairo, double x, double y, int cell);
 
 /* ... and the bar between an unknown token and its cells. */
-void nn_panel_mark_unknown(const nn_pen *pen, cairo_t *cairo, double x, double y, double width, double height);
+void nn_panel_mark_unknown(const nn_pen *pen, cairo_t *cairo, double x, double y, double width,
+                           double height);
 
 #endif

@@ -66,9 +66,6 @@ static PangoLayout *lay_out(nn_pen *pen, const char *text, nn_text_style style)
     pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
     pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
     pango_layout_set_text(layout, text, -1);
-    g_autoptr(PangoAttrList) marks = pango_attr_list_new();
-    pango_attr_list_insert(marks, pango_attr_strikethrough_new(style.struck));
-    pango_layout_set_attributes(layout, marks);
     return layout;
 }
 
@@ -133,6 +130,12 @@ nn_text_size nn_pen_draw(nn_pen *pen, cairo_t *cairo, double x, double y, const 
         cairo_move_to(cairo, -round(style.anchor_x * width), -round(style.anchor_y * height));
         nn_pen_colour(pen, cairo, style.colour);
         pango_cairo_show_layout(cairo, layout);
+        if (style.struck) { /* aslant, since a level line could be a stroke of the character */
+            cairo_rel_move_to(cairo, -1, 0.85 * height);
+            cairo_rel_line_to(cairo, width + 2, -0.65 * height);
+            cairo_set_line_width(cairo, style.size / 8);
+            cairo_stroke(cairo);
+        }
         cairo_restore(cairo);
         cairo_new_path(cairo);
     }

@@ -46,7 +46,7 @@ class Explorer(unittest.TestCase):
         return done.stdout
 
     def train(self, model: str, *arguments: str) -> None:
-        small = "--embed 16 --hidden 32 --batch 64 --epochs 2 --lr 0.02 --force"
+        small = "--threads 1 --embed 16 --hidden 32 --batch 64 --epochs 2 --lr 0.02 --force"
         self.gradus("train", "builtin", "--out", model, *small.split(), *arguments)
 
     def open(self, name: str, width: int = 1440) -> Chromium:
@@ -64,12 +64,16 @@ class Explorer(unittest.TestCase):
         self.assertEqual([sent["request"]["url"] for sent in requests], [self.page.as_uri()])
         self.assertTrue(browser.run("document.documentElement.scrollWidth <= innerWidth"))
 
+    def open_tree(self) -> None:
+        self.browser.click("summary")
+        self.browser.wait_for("document.querySelector('.beam .node')")
+
     def rows(self, selector: str) -> list[str]:
         parts = "[...e.children].map((part) => part.textContent).filter(Boolean).join(' ')"
         return list(self.browser.each(f"{selector} li", parts))
 
     def test_models_stand_side_by_side(self) -> None:
-        browser = self.open("models")
+        browser = self.open("models", width=1280)
         self.assertEqual(browser.each("h2"), ["with attention epoch 4", "vanilla "])
         self.assertEqual(len(set(browser.each(".card", "e.offsetTop"))), 1)
         self.assertEqual(browser.each(f"{FIRST} .word .unknown"), ["馆"])
@@ -116,7 +120,7 @@ class Explorer(unittest.TestCase):
         browser.click(".target .word", LIBRARY)
         browser.click("#saliency")
         self.assertEqual(self.rows(f"{FIRST} .weights")[0], "馆 library 55.0%")
-        self.assertEqual(len(browser.each(".matrix svg")), 2)
+        self.assertEqual(len(browser.each(".matrix .cells")), 2)
 
     def test_sliding_through_epochs_keeps_the_clicked_word(self) -> None:
         browser = self.open("models")
@@ -141,8 +145,7 @@ class Explorer(unittest.TestCase):
         browser = self.open("models")
         self.assertEqual(len(browser.each("summary")), 1)
         self.assertEqual(browser.each(".beam .node"), [])
-        browser.click("summary")
-        browser.wait_for("document.querySelector('.beam .node')")
+        self.open_tree()
         self.assertEqual(browser.each(".beam .winning bdi"), ["i", "read", "your", "book", "<eos>"])
         self.assertEqual(browser.each(".step:nth-of-type(2) bdi"), ["i", "yesterday", "we"])
         self.assertEqual(len(browser.each(".beam .node.finished")), 2)
@@ -150,10 +153,29 @@ class Explorer(unittest.TestCase):
         self.assertEqual(browser.each(".hypothesis"), ["Probability 5.5%: yesterday i saw"])
         self.assertEqual(len(browser.each(".edge.traced")), 3)
 
+    def test_the_tree_shows_the_score_by_which_a_less_likely_translation_won(self) -> None:
+        browser = self.open("models")
+        self.open_tree()
+        self.assertIn("score = log probability ÷ length + review", browser.each(".why")[0])
+        self.assertIn("length penalty", browser.each(".why")[0])
+        self.assertEqual(
+            browser.each(".ranking tbody tr", "[...e.cells].map((c) => c.textContent).join('|')"),
+            [
+                "i read your book <eos>|−1.20|5|−0.24|+0.40|0.16",
+                "i read <eos>|−1.05|3|−0.35|+0.10|−0.25",
+            ],
+        )
+        self.assertEqual(browser.each(".winning .score"), ["score 0.16"])
+
+    def test_a_word_that_the_other_model_lacks_marks_nothing_there(self) -> None:
+        browser = self.open("models")
+        browser.hover(".target .word", 1)
+        self.assertEqual(browser.each(".chosen"), ["read"])
+        self.assertEqual(browser.each(f"{SECOND} .readout"), ["This translation has no “read”."])
+
     def test_hostile_labels_stay_text(self) -> None:
         browser = self.open("hostile")
-        browser.click("summary")
-        browser.wait_for("document.querySelector('.beam .node')")
+        self.open_tree()
         for selector in (".source .word", ".target .word", ".gloss", ".beam bdi"):
             self.assertEqual(browser.each(selector), HOSTILE)
         self.assertEqual(browser.each("h1, .name, #subtitle"), [HOSTILE[n] for n in (0, 2, 1)])
@@ -162,6 +184,7 @@ class Explorer(unittest.TestCase):
             self.assertEqual(browser.each(".hypothesis b"), [" ".join(HOSTILE[: index + 1])])
             browser.hover(".target .word", index)
             self.assertEqual(self.rows(".alternatives"), [f"{label} NaN"])
+        self.assertEqual(browser.each(".ranking bdi"), [" ".join(HOSTILE[:2])])
         self.assertIsNone(browser.run("window.ran"))
         self.assertEqual(browser.run("[document.images.length, document.scripts.length]"), [0, 2])
 
@@ -179,6 +202,59 @@ class Explorer(unittest.TestCase):
         self.assertTrue(
             browser.each(".weights", "e.getBoundingClientRect().bottom < innerHeight")[0]
         )
+
+    def test_a_long_sentence_keeps_its_labels_in_sight_and_its_saliency_bright(self) -> None:
+        browser = self.open("long")
+        browser.click("#saliency")
+        self.assertEqual(len(browser.each(".cells rect[fill='#fde725']")), 128)
+        browser.run("scrollTo(0, 1e5); document.querySelector('.grid .scroll').scrollLeft = 1e5")
+        browser.wait_for("document.querySelector('.columns').scrollLeft > 0")
+        on_top = (
+            "((box) => e === document.elementFromPoint(box.x + box.width / 2,"
+            " box.y + box.height / 2))(e.getBoundingClientRect())"
+        )
+        self.assertEqual(browser.each(".grid text:last-of-type", on_top), [True, True])
+        right = "Math.round(e.getBoundingClientRect().right)"
+        self.assertEqual(browser.each(".columns svg", right), browser.each(".cells", right))
+
+    def test_the_translation_of_a_long_sentence_is_four_tabs_away(self) -> None:
+        browser = self.open("long")
+        for key in ["Tab"] * 4:
+            browser.press(key)
+        self.assertEqual(browser.each(".target .chosen"), ["very"])
+        browser.press("End")
+        self.assertEqual(browser.each(".target .word:last-child.chosen"), ["good"])
+
+    def test_heads_share_a_card_under_an_overview(self) -> None:
+        self.train("heads.safetensors", "--architecture", "transformer", "--layers", "2")
+        arguments = ["heads.safetensors", "我想喝茶。", "--heads", "--out", "heads.html", "--json"]
+        heads = [json.loads(line) for line in self.gradus("attend", *arguments).splitlines()]
+        browser = self.open("heads", width=1280)
+        self.assertEqual(browser.each(".heads button"), [head["model"] for head in heads])
+        self.assertLess(browser.run("document.documentElement.scrollHeight"), 1300)
+        browser.click(".target .word", 1)
+        for index in (6, 1):
+            browser.click(".heads button", index)
+            self.assertEqual(browser.each(".detail"), [heads[index]["model"]])
+            strongest = float(self.rows(".weights")[0].split()[-1].rstrip("%"))
+            self.assertAlmostEqual(strongest, 100 * max(heads[index]["weights"][1]), delta=0.11)
+        browser.click("#saliency")
+        self.assertEqual(browser.each(".heads"), [])
+        self.assertIn("same for every head", browser.each(".no-heads")[0])
+        self.tearDown()
+
+        (self.folder / "two.txt").write_text("我想喝茶。\n他喝茶。她看书。\n", encoding="utf-8")
+        change = ["--hide", "茶", "--start", "They", "--title", HOSTILE[1]]
+        self.gradus("attend", "heads.safetensors", "two.txt", *change, "--out", "what-if.html")
+        browser = self.open("what-if", width=1280)
+        self.assertEqual(browser.each("#heading"), [HOSTILE[1]])
+        for key in ("Tab", "ArrowDown"):
+            browser.press(key)
+        self.assertEqual(browser.each("h1"), ["他喝茶。她看书。"])
+        self.assertEqual(browser.each(".name")[0], "before")
+        self.assertEqual(browser.each(".word .hidden, .word .forced"), ["茶", "They"])
+        self.open_tree()
+        self.assertEqual(len(browser.each(".ranking")), 2)
 
     def test_the_pages_that_the_command_writes(self) -> None:
         source = self.gradus("corpus", "builtin:test").split("\t")[0]
@@ -209,15 +285,21 @@ class Explorer(unittest.TestCase):
         self.assertEqual(len(self.rows(f"{FIRST} .alternatives")), 5)
         browser.click("#saliency")
         self.assertNotEqual(self.rows(f"{FIRST} .weights"), attention)
-        browser.click("summary")
-        browser.wait_for("document.querySelector('.beam .node')")
-        self.assertEqual(browser.each(".beam .winning bdi"), reading["target"])
+        self.open_tree()
+        for token, word in zip(browser.each(".beam .winning bdi"), reading["target"], strict=True):
+            if token not in ("<word>", "<number>", "<unk>"):  # a gap, which was filled later
+                self.assertEqual(token.lower(), word.lower())
         self.assertIsNone(browser.run("window.ran"))
 
     def test_a_phone(self) -> None:
         browser = self.open("models", width=390)
         browser.click(".target .word", 1)
         self.assertEqual(self.rows(".weights")[0], "看 read 80.0%")
+        self.open_tree()
+        browser.click(".node.winning.finished")
+        browser.hover("h1")
+        self.assertEqual(browser.each(".hypothesis b"), ["i read your book <eos>"])
+        self.assertEqual(browser.each(".hypothesis", "e.scrollWidth <= e.clientWidth"), [True])
 
 
 if __name__ == "__main__":

@@ -47,14 +47,18 @@ static void write_models(const char *folder)
     alternatives[6][1] = (nn_explorer_alternative){"bookshop", 0.125F};
     alternatives[6][2] = (nn_explorer_alternative){"school", 0.05F};
     const nn_explorer_node beam[] = {
-        {-1, "yesterday", -1.6F, true, false, false}, {-1, "i", -0.3F, true, false, true},
-        {-1, "we", -3.5F, false, false, false},       {1, "read", -0.7F, true, false, true},
-        {0, "i", -1.7F, true, false, false},          {1, "saw", -2.3F, false, false, false},
-        {3, "your", -0.9F, true, false, true},        {3, "<eos>", -2.4F, true, true, false},
-        {4, "saw", -2.9F, false, false, false},       {6, "book", -1.0F, true, false, true},
-        {9, "<eos>", -1.2F, true, true, true}};
-    nn_plot_pair pair = {
-        source, SOURCES, target, TARGETS, unknown, NULL, glosses, G_N_ELEMENTS(glosses), links};
+        {-1, "yesterday", -1.6F, true, false, false, 0}, {-1, "i", -0.3F, true, false, true, 0},
+        {-1, "we", -3.5F, false, false, false, 0},       {1, "read", -0.7F, true, false, true, 0},
+        {0, "i", -1.7F, true, false, false, 0},          {1, "saw", -2.3F, false, false, false, 0},
+        {3, "your", -0.9F, true, false, true, 0},        {3, "<eos>", -1.05F, true, true, false, 0},
+        {4, "saw", -2.9F, false, false, false, 0},       {6, "book", -1.0F, true, false, true, 0},
+        {9, "<eos>", -1.2F, true, true, true, 0}};
+    /* The likelier of the two finished hypotheses loses. */
+    const nn_explorer_result ranking[] = {{10, -0.24F, 0, 0.4F, 0.16F, 0},
+                                          {7, -0.35F, 0, 0.1F, -0.25F, 0}};
+    nn_plot_pair pair = {source,        SOURCES, target,  TARGETS,
+                         unknown,       NULL,    glosses, G_N_ELEMENTS(glosses),
+                         .links = links};
 
     float attention[EPOCHS][TARGETS * SOURCES], saliency[TARGETS * SOURCES];
     fill_weights(saliency, TARGETS, SOURCES, salient, 0.55F);
@@ -62,8 +66,18 @@ static void write_models(const char *folder)
     for (int i = 0; i < EPOCHS; i++) {
         int epoch = EPOCHS - i;
         fill_weights(attention[i], TARGETS, SOURCES, attended, 0.2F * epoch);
-        views[i] = (nn_explorer_view){"with attention", epoch, pair,    attention[i],      saliency,
-                                      alternatives[0],  beam,  CHOICES, G_N_ELEMENTS(beam)};
+        views[i] = (nn_explorer_view){"with attention",
+                                      epoch,
+                                      pair,
+                                      attention[i],
+                                      saliency,
+                                      alternatives[0],
+                                      beam,
+                                      CHOICES,
+                                      G_N_ELEMENTS(beam),
+                                      .ranking = ranking,
+                                      .ranking_count = 2,
+                                      .length_penalty = 1};
     }
     pair.target = plain_target;
     pair.target_count = G_N_ELEMENTS(plain_target);
@@ -95,13 +109,24 @@ static void write_hostile(const char *folder)
     }
     const float weights[COUNT * COUNT] = {NAN, INFINITY, -1, 7};
     nn_plot_pair pair = {labels, COUNT, labels, COUNT, .glosses = glosses, .gloss_count = COUNT};
-    nn_explorer_view view = {labels[1], 0, pair, NULL, weights, alternatives, beam, 1, COUNT};
+    nn_explorer_view view = {labels[1],
+                             0,
+                             pair,
+                             NULL,
+                             weights,
+                             alternatives,
+                             beam,
+                             1,
+                             COUNT,
+                             .translation = labels[3],
+                             .ranking = &(nn_explorer_result){.node = 1, .score = NAN},
+                             .ranking_count = 1};
     save(folder, "hostile.html", (nn_explorer){labels[0], labels[2], &view, 1});
 }
 
 static void write_diagonal(const char *folder, const char *name, int count)
 {
-    static float weights[LONG * LONG];
+    static float weights[LONG * LONG], saliency[LONG * LONG];
     const char *source[LONG], *target[LONG];
     int peaks[LONG];
     for (int i = 0; i < count; i++) {
@@ -110,9 +135,11 @@ static void write_diagonal(const char *folder, const char *name, int count)
         peaks[i] = i;
     }
     fill_weights(weights, count, count, peaks, 1);
+    fill_weights(saliency, count, count, peaks, 0.04F);
     nn_explorer_view view = {
         .pair = {.source = source, .source_count = count, .target = target, .target_count = count},
-        .attention = weights};
+        .attention = weights,
+        .saliency = count > 1 ? saliency : NULL};
     save(folder, name, (nn_explorer){.views = &view, .view_count = 1});
 }
 

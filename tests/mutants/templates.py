@@ -120,6 +120,11 @@ class EveryPart(Learner):
         self.assertEqual(self.path(f"{name}.png").read_bytes()[1:4], b"PNG")
         self.gradus("attend", name, PAIR[0], "--out", f"{name}.html")
         self.assertIn("saliency", self.path(f"{name}.html").read_text(encoding="utf-8"))
+        after = self.objects("attend", name, PAIR[0], "--hide", PAIR[0][0], "--start", "they")[1]
+        self.assertEqual((after["hidden"], after["target"][0].lower()), ([0], "they"))
+        traced = self.objects("trace", name, PAIR[0], "--tensor", "embedding")
+        self.assertEqual([trace["side"] for trace in traced], ["source", "target"])
+        self.assertEqual(len(self.objects("neighbours", name, "they")[0]["neighbours"]), 10)
         self.gradus("gradients", name, *PAIR, "--out", f"{name}-flow.png")
         self.gradus("gradients", name, *PAIR, "--check")
 

@@ -2,7 +2,11 @@
 // A word is { side: "source" or "target", index }. `weights` is [target][source], or null.
 
 const OTHER_SIDE = { source: "target", target: "source" };
-const FAINTEST_LINK = 0.02;
+const SMALLEST_TEXT = 0.62; // of its usual size, to which it may shrink so as not to scroll
+
+// How strongly a shade is drawn as a link. Saliency touches every token, so only its peaks show.
+const STRENGTH = { attention: (shade) => shade, saliency: (shade) => shade ** 3 };
+const FAINTEST_LINK = { attention: 0.02, saliency: 0.1 };
 const LONGEST_LIST = 5;
 
 // The weights between `word` and each token of the other side.
@@ -11,21 +15,19 @@ function weightsOf(word, weights) {
 }
 
 // Draws into `area`, and returns a function that brings out one word's links.
+// `shades` is [target][source], from 0 to 1, or null.
 // point(word) is called as the pointer or the focus moves, and pin(word) on a click.
-function drawSentence(area, view, weights, point, pin) {
+function drawSentence(area, view, shades, mode, point, pin) {
   const buttons = {};
   for (const side of ["source", "target"]) {
     buttons[side] = view[side].map((token, index) => {
       const button = html("button", { class: "word" }, html("bdi", {}, token.text));
-      button.firstChild.classList.toggle("unknown", token.unknown);
+      button.firstChild.className = marksOf(token);
       onPointing(button, (on) => point(on ? { side, index } : null));
       button.addEventListener("click", () => pin({ side, index }));
-      button.addEventListener("keydown", (event) => {
-        const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-        if (step) buttons[side][index + step]?.focus();
-      });
       return button;
     });
+    oneTabStop(buttons[side]);
   }
   buttons.source.forEach((button, index) => (button.style.gridColumn = index + 1));
   const glosses = view.glosses.map(({ first, count, text }) =>
@@ -42,6 +44,9 @@ function drawSentence(area, view, weights, point, pin) {
     ),
     html("div", { class: "target", role: "group", "aria-label": "Translation" }, ...buttons.target),
   );
+  area.style.fontSize = "1em";
+  const fit = area.parentElement.clientWidth / area.offsetWidth;
+  area.style.fontSize = `${fit < 1 ? Math.max(0.98 * fit, SMALLEST_TEXT) : 1}em`;
 
   const centre = (button) => button.offsetLeft + button.offsetWidth / 2;
   const [sourceX, targetX] = [buttons.source.map(centre), buttons.target.map(centre)];
@@ -49,9 +54,10 @@ function drawSentence(area, view, weights, point, pin) {
   const bottom = buttons.target[0].offsetTop - 2;
   const middle = (top + bottom) / 2;
   const links = [];
-  weights?.forEach((row, target) =>
-    row.forEach((weight, source) => {
-      if (weight < FAINTEST_LINK) return;
+  shades?.forEach((row, target) =>
+    row.forEach((shade, source) => {
+      const weight = STRENGTH[mode](shade);
+      if (weight < FAINTEST_LINK[mode]) return;
       const [from, to] = [sourceX[source], targetX[target]];
       const path = svg("path", {
         d: `M${from},${top} C${from},${middle} ${to},${middle} ${to},${bottom}`,
@@ -68,7 +74,7 @@ function drawSentence(area, view, weights, point, pin) {
     for (const link of links) {
       link.path.classList.toggle("lit", Boolean(word) && link[word.side] === word.index);
     }
-    const shares = word && weights ? weightsOf(word, weights) : [];
+    const shares = word && shades ? weightsOf(word, shades).map(STRENGTH[mode]) : [];
     for (const side of ["source", "target"]) {
       buttons[side].forEach((button, index) => {
         button.classList.toggle("chosen", word?.side === side && word.index === index);
@@ -97,7 +103,7 @@ function barList(name, heading, rows) {
 // The strongest weights of `word`, with any true link that the model missed, and its alternatives.
 function describeWord(view, weights, mode, word) {
   const token = view[word.side][word.index];
-  const name = () => html("bdi", { lang: "zh", class: token.unknown ? "unknown" : "" }, token.text);
+  const name = () => html("bdi", { lang: "zh", class: marksOf(token) }, token.text);
   const isTarget = word.side === "target";
   const parts = [];
   if (weights) {

@@ -55,3 +55,36 @@ TEST(alignments_are_counted_only_with_attention_and_known_links)
     ck_assert(nn_count_alignments(attending, corpus, &found, &diagonal));
     ck_assert(found.aligned > 0 && found.aligned == diagonal.aligned);
 }
+
+TEST(the_ranking_has_the_scores_that_translate_prints_and_their_terms_add_up)
+{
+    nn_settings settings = tiny_settings("gru", "dot");
+    settings.prose = true;
+    g_autoptr(nn_translator) translator = tiny_translator(settings);
+    const nn_search_settings search = {
+        .beam = 4, .length_penalty = 0.6, .coverage_penalty = 0.3, .max_length = 4};
+    const char *const sentences[] = {"猫看我。", "你看37书。"};
+    nn_translation alone[2];
+    nn_translate_all(translator, 2, sentences, search, alone);
+    g_autoptr(nn_reading) reading =
+        nn_read(translator, "", "猫看我。你看37书。", NULL, search, NULL);
+    ck_assert_int_eq(reading->ranking_count, 8);
+    double coverage = 0, review = 0;
+    for (int i = 0; i < 8; i++) {
+        nn_explorer_result result = reading->ranking[i];
+        const nn_explorer_node *last = &reading->tree[result.node];
+        int length = 0;
+        for (int node = result.node; node >= 0; node = reading->tree[node].parent)
+            length++;
+        ck_assert(last->piece == i / 4 && last->winning == (i % 4 == 0));
+        ck_assert_double_eq_tol(result.score, alone[i / 4].scores[i % 4], 1e-4);
+        ck_assert_double_eq_tol(result.by_length, last->log_probability / pow(length, 0.6), 1e-4);
+        ck_assert_double_eq_tol(result.by_length + result.coverage + result.review, result.score,
+                                1e-4);
+        coverage += result.coverage;
+        review += result.review;
+    }
+    ck_assert_msg(coverage < 0 && review > 0, "%g and %g", coverage, review);
+    nn_translation_clear(&alone[0]);
+    nn_translation_clear(&alone[1]);
+}

@@ -26,8 +26,8 @@ TEST(the_page_carries_its_data_as_json_that_no_label_can_end)
     ck_assert_ptr_nonnull(root);
     const char *label = NULL;
     double weight = 0;
-    ck_assert_int_eq(json_unpack(root, "{s[{s[{ss}] s[[ffn][f]]}]}", "views", "source", "text",
-                                 &label, "attention", &weight, &weight, &weight),
+    ck_assert_int_eq(json_unpack(root, "{s[{s[{s[{ss}] s[[FFn][F]]}]}]}", "sentences", "views",
+                                 "source", "text", &label, "attention", &weight, &weight, &weight),
                      0);
     ck_assert_str_eq(label, tokens[0]);
     ck_assert_double_eq(weight, 0.25);
@@ -46,5 +46,10 @@ TEST(bad_views_are_refused)
     views[0].beam_count = 1;
     ck_assert(!write_views(views, 1, &error));
     assert_error_says(&error, "not an earlier node");
+    views[0].beam_count = 0;
+    views[0].ranking = &(nn_explorer_result){.node = 0};
+    views[0].ranking_count = 1;
+    ck_assert(!write_views(views, 1, &error));
+    assert_error_says(&error, "no node of the beam");
     ck_assert(!exists("page.html"));
 }

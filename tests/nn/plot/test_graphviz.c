@@ -15,7 +15,7 @@ TEST(the_extension_chooses_the_format)
 
     GError *error = NULL;
     ck_assert(!nn_graph_write(dot, in_folder("tape.jpg"), &error));
-    assert_error_says(&error, ".png, .svg or .dot");
+    assert_error_says(&error, ".png, .svg, .pdf or .dot");
 }
 
 TEST(without_graphviz_only_the_text_can_be_written)
