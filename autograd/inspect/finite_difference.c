@@ -16,6 +16,15 @@ static const double NUDGE = 1e-5, TOLERANCE = 1e-6, EPSILON = DBL_EPSILON;
 static const double NUDGE = 1.0 / 128, TOLERANCE = 2e-3, EPSILON = FLT_EPSILON;
 #endif
 
+ag_real *ag_uneven_numbers(size_t count)
+{
+    ag_random random = {count};
+    ag_real *numbers = ag_scratch(count * sizeof *numbers);
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = (0.5 + ag_random_uniform(&random)) * (ag_random_below(&random, 3) ? 1 : -1);
+    return numbers;
+}
+
 void ag_probe_replay(ag_probe probe)
 {
     ag_set_step(ag_get_step()); /* an op that draws random numbers draws the same ones */
@@ -25,6 +34,8 @@ void ag_probe_replay(ag_probe probe)
         probe.steps[i]->version = ag_current_version();
     }
     ag_loop_end();
+    if (probe.compute)
+        probe.compute(probe.job);
 }
 
 /* y's values with *x set to `value`, for free. */
@@ -93,6 +104,6 @@ ag_agreement ag_compare_slope(ag_probe probe, ag_real *x, double claimed, double
         return AG_DISAGREES;
     /* Through many ops, the rounding and the kinks inside them show only in how much the nudges
      * differ among themselves. */
-    rounding |= probe.step_count > 1 && !kink && fabs(claimed - *measured) <= greatest - least;
+    rounding |= probe.step_count != 1 && !kink && fabs(claimed - *measured) <= greatest - least;
     return rounding || isnan(*measured) ? AG_LOST_IN_ROUNDING : kink ? AG_AT_A_KINK : AG_DISAGREES;
 }

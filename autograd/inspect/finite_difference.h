@@ -10,9 +10,11 @@ typedef struct {
     int step_count;
     const ag_tensor *y;
     const ag_real *upstream;
+    void (*compute)(void *job); /* if there are no steps: fills y in their stead */
+    void *job;
 } ag_probe;
 
-/* Runs the steps' forwards again. */
+/* Computes y again. */
 void ag_probe_replay(ag_probe probe);
 
 typedef enum {
@@ -25,5 +27,9 @@ typedef enum {
 /* Judges the claim that df / d*x is `claimed`, and sets *measured. *x is put back, but y is left
  * with nudged values until the next replay. */
 ag_agreement ag_compare_slope(ag_probe probe, ag_real *x, double claimed, double *measured);
+
+/* Numbers of both signs, from 0.5 to 1.5 in size, to serve as `upstream`. All ones would hide a
+ * forgotten upstream factor. */
+ag_real *ag_uneven_numbers(size_t count);
 
 #endif

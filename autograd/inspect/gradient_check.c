@@ -5,31 +5,22 @@
 
 #include "autograd/autograd.h"
 #include "autograd/fast/pointwise.h"
+#include "autograd/inspect/ancestors.h"
 #include "autograd/inspect/finite_difference.h"
 #include "autograd/inspect/print.h"
 
-enum { CHECK_ALL_UP_TO = 256, SAMPLE = 6 };
+enum { SAMPLE = 6 };
+static _Thread_local size_t check_all_up_to; /* elements; of a larger tensor, a sample */
 
 static ag_real *copy_of(const ag_real *numbers, size_t count)
 {
     return memcpy(ag_scratch(count * sizeof *numbers), numbers, count * sizeof *numbers);
 }
 
-/* Numbers of both signs, from 0.5 to 1.5 in size. All ones would hide a forgotten upstream factor.
- */
-static ag_real *uneven_numbers(size_t count)
-{
-    ag_random random = {count};
-    ag_real *numbers = ag_scratch(count * sizeof *numbers);
-    for (size_t i = 0; i < count; i++)
-        numbers[i] = (0.5 + ag_random_uniform(&random)) * (ag_random_below(&random, 3) ? 1 : -1);
-    return numbers;
-}
-
 /* Which element to check in turn `turn`. A sample begins with the largest claimed gradient. */
 static size_t choose_element(size_t turn, const ag_real *claimed, size_t count)
 {
-    if (count <= CHECK_ALL_UP_TO)
+    if (count <= check_all_up_to)
         return turn;
     size_t chosen = ag_random_bits(&(ag_random){turn + count}) % count;
     for (size_t i = 0; turn == 0 && i < count; i++)
@@ -41,7 +32,7 @@ static size_t choose_element(size_t turn, const ag_real *claimed, size_t count)
  * element and returns what the pattern of the differences points to. */
 static ag_cause compare(ag_verdict *verdict, ag_probe probe, ag_tensor *x, const ag_real *claimed)
 {
-    size_t count = ag_count(x), turns = count <= CHECK_ALL_UP_TO ? count : SAMPLE;
+    size_t count = ag_count(x), turns = count <= check_all_up_to ? count : SAMPLE;
     double factor = 0;
     bool wrong = false, one_factor = true;
     for (size_t turn = 0; turn < turns; turn++) {
@@ -129,10 +120,10 @@ static ag_cause check_input(ag_verdict *verdict, const ag_tensor *original, int 
 {
     ag_tensor *y = isolate(original, spread), *x = y->inputs[input];
     size_t count = ag_count(x);
-    ag_probe probe = {&y, 1, y, uneven_numbers(ag_count(y))};
+    ag_probe probe = {&y, 1, y, .upstream = ag_uneven_numbers(ag_count(y))};
     ag_probe_replay(probe);
     const ag_real *claimed = run_backward(y, probe.upstream, input, NULL);
-    const ag_real *start = uneven_numbers(count);
+    const ag_real *start = ag_uneven_numbers(count);
     if (differs(verdict, run_backward(y, probe.upstream, input, start), start, claimed, count))
         return AG_OVERWRITTEN;
 
@@ -206,41 +197,13 @@ static void check_op(ag_verdict *verdict, const ag_tensor *y)
 
 /* ---- The whole ---- */
 
-typedef struct {
-    ag_tensor **items;
-    int count;
-} tensor_set;
-
-static bool contains(const tensor_set *set, const ag_tensor *x)
-{
-    for (int i = set->count - 1; i >= 0; i--)
-        if (set->items[i] == x)
-            return true;
-    return false;
-}
-
-/* y and everything that it was computed from, parameters included. */
-static tensor_set ancestry(ag_tensor *y)
-{
-    size_t most = 1;
-    for (const ag_tensor *x = y; x; x = x->previous)
-        most += x->input_count;
-    tensor_set set = {ag_scratch(most * sizeof *set.items), 1};
-    set.items[0] = y;
-    for (const ag_tensor *x = y; x; x = x->previous)
-        for (int i = 0; i < x->input_count && contains(&set, x); i++)
-            if (!contains(&set, x->inputs[i]))
-                set.items[set.count++] = x->inputs[i];
-    return set;
-}
-
-static void check_whole(ag_verdict *verdict, ag_tensor *y, const tensor_set *ancestors)
+static void check_whole(ag_verdict *verdict, ag_tensor *y, const ag_ancestors *ancestors)
 {
     /* Views follow their bases, and what passes no gradient counts as a constant. */
     ag_tensor **steps = ag_scratch(ancestors->count * sizeof *steps);
-    ag_probe probe = {steps, 0, y, uneven_numbers(ag_count(y))};
+    ag_probe probe = {steps, 0, y, .upstream = ag_uneven_numbers(ag_count(y))};
     for (ag_tensor *x = ag_tape_first(); x != y->next; x = x->next)
-        if (x->base == x && x->input_count > 0 && x->needs_grad && contains(ancestors, x))
+        if (x->base == x && x->input_count > 0 && x->needs_grad && ag_is_among(ancestors, x))
             steps[probe.step_count++] = x;
     ag_real **own_gradients = ag_scratch(ancestors->count * sizeof *own_gradients);
     for (int i = 0; i < ancestors->count; i++) {
@@ -277,17 +240,18 @@ static ag_real **gradients_on_tape(void)
     return gradients;
 }
 
-ag_verdict ag_check_gradients(ag_tensor *y)
+static ag_verdict check_tape(ag_tensor *y, bool thorough)
 {
+    check_all_up_to = thorough ? 256 : SAMPLE;
     ag_require_alive("gradient check", y);
     ag_verdict verdict = {0};
     ag_mode mode = ag_set_mode(AG_EVALUATE);
     ag_real **earlier_gradients = gradients_on_tape();
     ag_mark mark = ag_tape_mark();
     y = ag_scale(y, 1); /* dense, and the last on the tape */
-    tensor_set ancestors = ancestry(y);
+    ag_ancestors ancestors = ag_ancestors_of(y);
     for (const ag_tensor *x = ag_tape_first(); x != y && verdict.cause == AG_CORRECT; x = x->next)
-        if (contains(&ancestors, x))
+        if (ag_is_among(&ancestors, x))
             check_op(&verdict, x);
 
     if (verdict.cause == AG_CORRECT && !y->needs_grad) {
@@ -296,13 +260,13 @@ ag_verdict ag_check_gradients(ag_tensor *y)
                  "there is nothing to check: no gradient flows from this tensor to a parameter or "
                  "variable");
     }
-    if (verdict.cause == AG_CORRECT)
+    if (verdict.cause == AG_CORRECT && thorough)
         check_whole(&verdict, y, &ancestors);
     verdict.ok = verdict.cause == AG_CORRECT;
     if (verdict.ok)
         snprintf(verdict.message, sizeof verdict.message,
-                 "the gradients are right: of %d compared, %d agree, %d sit on a kink and %d are "
-                 "lost in rounding",
+                 "backward is the derivative of what the tape recorded: of %d slopes, %d agree, %d sit on a kink and %d are "
+                 "lost in rounding. The code was not run again, so a value that left the tape would not show",
                  verdict.checked, verdict.checked - verdict.kinks - verdict.roundings,
                  verdict.kinks, verdict.roundings);
     ag_tape_rewind(mark, NULL, 0);
@@ -310,4 +274,14 @@ ag_verdict ag_check_gradients(ag_tensor *y)
         x->grad = *earlier_gradients++;
     ag_set_mode(mode);
     return verdict;
+}
+
+ag_verdict ag_check_gradients(ag_tensor *y)
+{
+    return check_tape(y, true);
+}
+
+ag_verdict ag_spot_check_ops(ag_tensor *y)
+{
+    return check_tape(y, false);
 }

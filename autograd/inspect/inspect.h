@@ -9,5 +9,6 @@
 #include "autograd/inspect/paths.h"
 #include "autograd/inspect/print.h"
 #include "autograd/inspect/profile.h"
+#include "autograd/inspect/suspects.h"
 
 #endif

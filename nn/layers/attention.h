@@ -23,6 +23,7 @@ typedef struct {
     /* query [batch, query_width] and keys [batch, source, key_width] give [batch, source]. */
     ag_tensor *(*score)(const nn_attention *attention, ag_tensor *query, ag_tensor *keys);
     nn_part_setting settings[NN_MOST_SETTINGS];
+    unsigned on_purpose; /* what the battery is not to question: see nn_purpose */
 } nn_score_kind;
 
 struct nn_attention {

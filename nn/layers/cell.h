@@ -22,6 +22,7 @@ typedef struct {
     nn_state (*step)(const nn_cell *cell, ag_tensor *x_gates, nn_state previous);
     bool no_recurrent; /* the step does without cell->recurrent, so none is made */
     nn_part_setting settings[NN_MOST_SETTINGS];
+    unsigned on_purpose; /* what the battery is not to question: see nn_purpose */
 } nn_cell_kind;
 
 struct nn_cell {

@@ -11,6 +11,7 @@ struct nn_normalizer_kind {
     /* Along the last axis of scores [..., source], where padding has the score -1e30. */
     ag_tensor *(*normalize)(const nn_normalizer_kind *kind, ag_tensor *scores);
     nn_part_setting settings[NN_MOST_SETTINGS];
+    unsigned on_purpose; /* what the battery is not to question: see nn_purpose */
 };
 
 #define NN_REGISTER_NORMALIZER(kind) NN_REGISTER(NN_NORMALIZERS, kind)

@@ -16,6 +16,7 @@ typedef struct nn_model_kind {
     /* Optional: why there can be no such model, or NULL if there can. */
     const char *(*objection)(const nn_model_config *config);
     nn_part_setting settings[NN_MOST_SETTINGS];
+    unsigned on_purpose; /* what the battery is not to question: see nn_purpose */
 } nn_model_kind;
 
 #define NN_REGISTER_MODEL(kind) NN_REGISTER(NN_ARCHITECTURES, kind)

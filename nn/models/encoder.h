@@ -18,6 +18,7 @@ typedef struct nn_encoder_kind {
     nn_encoded (*forward)(const void *self, nn_sequences vectors);
     const char *uses; /* flags that it reads and the decoder does not, as in nn_model_kind */
     nn_part_setting settings[NN_MOST_SETTINGS];
+    unsigned on_purpose; /* what the battery is not to question: see nn_purpose */
 } nn_encoder_kind;
 
 #define NN_REGISTER_ENCODER(kind) NN_REGISTER(NN_ENCODERS, kind)

@@ -30,6 +30,7 @@ struct nn_search_kind {
     int (*choose)(const nn_search_kind *kind, nn_beam beam, nn_choice chosen[]);
     bool random; /* it draws from beam.random, so equal sentences may be translated differently */
     nn_part_setting settings[NN_MOST_SETTINGS];
+    unsigned on_purpose; /* what the battery is not to question: see nn_purpose */
 };
 
 #define NN_REGISTER_SEARCH(kind) NN_REGISTER(NN_SEARCHES, kind)

@@ -27,6 +27,7 @@ typedef struct {
     const char *state[NN_MOST_STATES]; /* a name for each number that it keeps for each weight */
     bool whole_tensors;                /* a run must be a whole parameter, as for a matrix's norm */
     nn_part_setting settings[NN_MOST_SETTINGS];
+    unsigned on_purpose; /* what the battery is not to question: see nn_purpose */
 } nn_optimizer_kind;
 
 #define NN_REGISTER_OPTIMIZER(kind) NN_REGISTER(NN_OPTIMIZERS, kind)

@@ -29,23 +29,23 @@ static bool explains(const trial *t, int mistake, int gate, int other_gate)
     return true;
 }
 
-static nn_remark diagnose(const trial *t, const char *const gates[], const char *const mistakes[])
+static void diagnose(const trial *t, const char *const gates[], const char *const mistakes[])
 {
     if (explains(t, 0, 0, 0))
-        return NN_NO_REMARK;
+        return;
     for (int i = 0; mistakes[i]; i++)
         if (explains(t, i + 1, 0, 0))
-            return nn_remark_that("%s", mistakes[i]);
+            ck_abort_msg("%s", mistakes[i]);
     for (int gate = 0; gate < t->gates; gate++)
         for (int other = gate + 1; other < t->gates; other++)
             if (explains(t, 0, gate, other))
-                return nn_remark_that("the %s and %s gates are swapped", gates[gate], gates[other]);
-    return nn_remark_that(
+                ck_abort_msg("the %s and %s gates are swapped", gates[gate], gates[other]);
+    ck_abort_msg(
         "the step does not compute the equations at the top of its file. If you "
         "mean it to differ, make it a cell of your own: see examples/templates/cell.c");
 }
 
-nn_remark test_cell_equations(const char *name, unit_equations equations, const char *const gates[],
+void assert_cell_equations(const char *name, unit_equations equations, const char *const gates[],
                               const char *const mistakes[])
 {
     nn_parameters parameters = {.most_to_fill = 1};
@@ -57,7 +57,6 @@ nn_remark test_cell_equations(const char *name, unit_equations equations, const 
     t.previous.c = nn_random_variable(AG_SHAPE(BATCH, HIDDEN));
     t.h_gates = ag_matmul(t.previous.h, cell.recurrent);
     t.next = nn_cell_step(&cell, t.x_gates, t.previous);
-    nn_remark remark = diagnose(&t, gates, mistakes);
+    diagnose(&t, gates, mistakes);
     nn_parameters_free(&parameters);
-    return remark;
 }

@@ -14,7 +14,7 @@ typedef unit_state (*unit_equations)(const double x[], const double u[], unit_st
                                      int mistake);
 
 /* mistakes[i] describes mistake i + 1, and the list ends with NULL. Extra parameters are zero. */
-nn_remark test_cell_equations(const char *name, unit_equations equations, const char *const gates[],
+void assert_cell_equations(const char *name, unit_equations equations, const char *const gates[],
                               const char *const mistakes[]);
 
 static inline double sigmoid(double x)

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "nn/battery/remarks.h"
+#include "nn/battery/compare.h"
 #include "nn/core.h"
 #include "tests/support/test.h"
 
@@ -37,10 +37,19 @@ const char *test_mismatch(const ag_tensor *x, ag_numbers which, const double exp
         ck_assert_msg(verdict_.ok, "%s", verdict_.message); \
     } while (0)
 
+/* The battery finds nothing wrong, and nothing unusual either. */
 #define assert_no_remark(check)                        \
     do {                                               \
         nn_remark remark_ = (check);                   \
         ck_assert_msg(remark_.ok, "%s", remark_.text); \
+        ck_assert_msg(!*remark_.unusual, "%s", remark_.unusual); \
+    } while (0)
+
+/* `remark` says what it means if the two numbers differ. */
+#define assert_near(got, expected, remark) \
+    do { \
+        const double got_ = (got), expected_ = (expected); \
+        ck_assert_msg(fabs(got_ - expected_) <= 2e-5 * fabs(expected_) + 1e-7, "%s (%g, not %g)", remark, got_, expected_); \
     } while (0)
 
 #define assert_contains(text, part) \

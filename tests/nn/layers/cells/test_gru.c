@@ -21,6 +21,6 @@ static unit_state equations(const double x[], const double u[], unit_state previ
 
 TEST(it_computes_its_equations)
 {
-    assert_no_remark(test_cell_equations("gru", equations,
-                                         (const char *[]){"reset", "keep", "candidate"}, MISTAKES));
+    assert_cell_equations("gru", equations,
+                                         (const char *[]){"reset", "keep", "candidate"}, MISTAKES);
 }

@@ -14,5 +14,5 @@ static unit_state equations(const double x[], const double u[], unit_state previ
 
 TEST(it_computes_its_equations)
 {
-    assert_no_remark(test_cell_equations("rnn", equations, (const char *[]){"only"}, MISTAKES));
+    assert_cell_equations("rnn", equations, (const char *[]){"only"}, MISTAKES);
 }

@@ -1,16 +1,18 @@
-/* What the battery's files share. */
-#ifndef NN_BATTERY_REMARKS_H
-#define NN_BATTERY_REMARKS_H
+/* Making and comparing tensors, for checks and tests. A NaN equals nothing. */
+#ifndef NN_BATTERY_COMPARE_H
+#define NN_BATTERY_COMPARE_H
 
-#include "nn/battery/battery.h"
-
-#define NN_NO_REMARK ((nn_remark){.ok = true, .text = "all is well"})
-
-__attribute__((format(printf, 1, 2))) nn_remark nn_remark_that(const char *format, ...);
+#include "autograd/autograd.h"
 
 /* Equal but for rounding. */
 bool nn_nearly_equal(double a, double b);
 bool nn_same_values(const ag_tensor *a, const ag_tensor *b);
+
+/* Whether every sum along that axis is 1. */
+bool nn_sums_to_one(ag_tensor *x, int axis);
+
+/* The largest absolute value; infinity if any is not finite. */
+double nn_largest(const ag_tensor *x);
 
 /* A variable of numbers from -1 to 1. */
 ag_tensor *nn_random_variable(ag_shape shape);
@@ -20,8 +22,5 @@ void nn_backward_from(ag_tensor *y);
 
 /* Whether backward reached x with anything but zeros and rounding. */
 bool nn_has_gradient(const ag_tensor *x);
-
-/* After backward: remarks on the first parameter that had no effect. */
-nn_remark nn_check_parameters_used(const nn_parameters *parameters);
 
 #endif
