@@ -6,10 +6,11 @@
 # make run P=my.c   build and run a program of your own
 # make install      to PREFIX, /usr/local by default; also uninstall and dist
 #
+# make check        test what was edited since the last commit, and show the first cause
+# make watch        the same at each save
 # make test         every suite: in float, in double, and under ASan and UBSan
-# make test T=lstm  one suite, or one part of your own
+# make test T=lstm  one suite, one file of the core, or one part of your own
 # make quick        every suite, without the sanitizers
-# make watch T=lstm test again at each save
 # make mutants      plant bugs, and check that the tests name them
 # make parity       compare results with PyTorch, NLTK and sacreBLEU
 # make bench        compare speed with PyTorch
@@ -94,7 +95,7 @@ find = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
 objects = $(patsubst %.c,$(OUT)/obj/%.o,$(1))
 
 # The core needs only a compiler; the rest needs the packages.
-CORE_FOLDERS := autograd nn/layers nn/battery nn/optim nn/models
+CORE_FOLDERS := autograd nn/layers nn/optim nn/models nn/battery
 PART_FOLDERS := nn/layers/cells nn/layers/scores nn/layers/normalizers nn/models/encoders \
                 nn/models/architectures nn/models/searches nn/optim/optimizers
 KINDS := autograd/accelerator.c autograd/fast/accelerator.c nn/layers/parts.c $(call find,$(PART_FOLDERS),*.c)

@@ -3,14 +3,19 @@
 CORE_SUITES := $(call find,$(addprefix tests/,$(CORE_FOLDERS)),test_*.c)
 ALL_SUITES := $(if $(CORE_ONLY)$(DOUBLE),$(CORE_SUITES),$(call find,tests,test_*.c))
 
-# T names a suite, or a part. The suite test_kinds.c takes the one that $KIND names.
-KIND := $(if $(wildcard $(PART_FOLDERS:%=%/$(T).c)),$(T))
-SUITES := $(if $(T),$(filter %/test_$(T).c $(if $(KIND),%/test_kinds.c),$(ALL_SUITES)),$(ALL_SUITES))
+# T names a suite or a source file. FILES, which `make check` sets, lists source files.
+choose = $(shell CORE_FOLDERS='$(CORE_FOLDERS)' PART_FOLDERS='$(PART_FOLDERS)' sh tests/choose.sh $(1))
+CHOSEN := $(if $(T),$(call choose,named '$(T)'),$(if $(FILES),$(call choose,covering $(FILES)),$(ALL_SUITES)))
+SUITES := $(filter $(ALL_SUITES),$(CHOSEN))
+
+# The suite test_kinds.c keeps to the parts that $KIND names, if it names any.
+PARTS := $(foreach folder,$(PART_FOLDERS),$(if $(T),$(wildcard $(folder)/$(basename $(notdir $(T))).c),$(filter $(folder)/%,$(FILES))))
+KIND := $(if $(if $(T),,$(filter-out $(PARTS),$(FILES))),,$(basename $(notdir $(PARTS))))
 BEYOND_CORE := $(filter-out $(CORE_SUITES),$(SUITES))
 SUPPORT := $(filter-out $(call find,tests,test_*.c), \
              $(call find,tests/support $(if $(BEYOND_CORE),tests/nn tests/examples),*.c))
 SUITE_OBJECTS := $(call objects,$(SUITES) $(SUPPORT))
-RUNNER := $(OUT)/suites/$(or $(T),$(if $(CORE_ONLY),core,all))
+RUNNER := $(OUT)/suites/$(or $(notdir $(T)),$(if $(FILES),edited-$(firstword $(shell echo $(sort $(SUITES)) | cksum))),$(if $(CORE_ONLY),core,all))
 
 $(SUITE_OBJECTS): | have-check $(if $(BEYOND_CORE),have-packages)
 
@@ -28,23 +33,35 @@ $(RUNNER): $(SUITE_OBJECTS) $(if $(BEYOND_CORE),$(REST)) $(CORE) $(sort $(dir $(
 	@$(CC) $(filter %.o %.a,$^) $(shell pkg-config --libs check) \
 	  $(if $(BEYOND_CORE),$(LIBS),$(CORE_LIBS)) -o $@
 
-# The chosen suites, in this one build.
+# The chosen suites, in this one build. For FILES, and for a T with many, only until the first failure.
 suites: $(if $(SUITES),$(RUNNER)) $(if $(filter tests/examples/%,$(SUITES)),$(OUT)/gradus)
 	@$(if $(SUITES),echo "Testing $(OUT)" && \
-	  DOUBLE_RESULTS=$(or $(DOUBLE_RESULTS),$(BUILD)/double-results) KIND=$(KIND) GRADUS=$(OUT)/gradus $(EMULATOR) $(RUNNER))
+	  DOUBLE_RESULTS=$(or $(DOUBLE_RESULTS),$(BUILD)/double-results) KIND='$(KIND)' GRADUS=$(OUT)/gradus \
+	  $(EMULATOR) $(RUNNER) $(if $(FILES)$(and $(T),$(word 4,$(SUITES))),$(SUITES)))
 
 # Finite differences are sharp only in double, so the core's suites run there first.
 quick:
-	@$(if $(SUITES),,echo "There is no suite or part named $(T)." >&2; exit 2)
+	@$(if $(SUITES),,echo "There is no suite, part or file named $(T). The nearest: $(call choose,near '$(T)')" >&2; exit 2)
 	@$(MAKE) suites REAL=double DEBUG=
 	@$(if $(DOUBLE),,$(MAKE) suites)
 
 test: quick
 	@$(if $(T)$(DEBUG),,$(MAKE) suites DEBUG=1)
 
+# Layers, models and optimizers are the same code in float and in double, so double does for them.
+# Without a commit to compare with, the whole core counts as edited.
+check: EDITED = $(or $(FILES),$(if $(shell git ls-files Makefile 2>/dev/null),$(call choose,edited),$(CORE_FOLDERS:%=%/)))
+check:
+	@if [ -n '$(T)' ]; then exec $(MAKE) quick; fi; set -e; files='$(EDITED)'; \
+	if [ -z "$$files" ]; then echo "No C file has changed since the last commit. To run every suite: make quick"; exit; fi; \
+	echo "Edited: $$files"; \
+	if [ -z '$(call choose,covering $(EDITED))' ]; then echo "No suite covers that."; exit; fi; \
+	$(MAKE) -s suites FILES="$$files" REAL=double DEBUG=; \
+	$(if $(filter-out nn/layers/% nn/optim/% nn/models/%,$(EDITED)),$(MAKE) -s suites FILES='$(filter-out nn/layers/% nn/optim/% nn/models/%,$(EDITED))')
+
 watch:
 	@while :; do \
-	  touch $(BUILD)/watched; $(MAKE) quick; echo "Waiting for a change. Ctrl-C stops."; \
+	  touch $(BUILD)/watched; $(MAKE) check; echo "Waiting for a change. Ctrl-C stops."; \
 	  until find autograd nn examples tests -newer $(BUILD)/watched ! -name '.*' | grep -q .; do \
 	    sleep 0.2; done; \
 	done
@@ -78,4 +95,4 @@ $(OUT)/tidy/%.ok: %.c $(OUT)/obj/%.o .clang-tidy | $(EXPLORER)
 	@clang-tidy --quiet $< -- $(FLAGS) 2>/dev/null
 	@mkdir -p $(@D) && touch $@
 
-.PHONY: have-check suites quick test watch browser-test mutants template-test parity bench lint
+.PHONY: have-check suites quick test check watch browser-test mutants template-test parity bench lint

@@ -46,7 +46,7 @@ static double dot(size_t count, const ag_real *a, const ag_real *b)
 
 static ag_tensor *run(const trial *t)
 {
-    ag_set_step(ag_get_step()); /* dropout draws the same numbers each time */
+    ag_set_step(ag_get_step());        /* dropout draws the same numbers each time */
     return ag_scale(t->f(t->data), 1); /* dense, and the last on the tape */
 }
 
@@ -96,14 +96,15 @@ static ag_real *direction_for(size_t count, const ag_real *gradient)
     const double length = sqrt(dot(count, gradient, gradient));
     const double own_length = sqrt(dot(count, direction, direction));
     for (size_t i = 0; i < count; i++)
-        direction[i] = 0.4 * direction[i] / own_length + (length > 0 ? 0.6 * gradient[i] / length : 0);
+        direction[i] =
+            0.4 * direction[i] / own_length + (length > 0 ? 0.6 * gradient[i] / length : 0);
     return direction;
 }
 
 /* Names the value that left the tape. If none did, the tape is at fault, or else only rounding. */
 static void find_cause(ag_verdict *verdict, trial *t)
 {
-    char how[400] = "";
+    char how[320] = "";
     t->distance = sizeof(ag_real) == sizeof(float) ? 1e-3 : 1e-6;
     ag_tape_drop_after(t->y); /* the second run must follow the first */
     run_nudged(t);
@@ -120,10 +121,12 @@ static void find_cause(ag_verdict *verdict, trial *t)
     verdict->cause = AG_LEFT_THE_TAPE;
     verdict->op = culprit->op->name;
     verdict->path = culprit->scope->path;
-    snprintf(verdict->message, sizeof verdict->message,
-             "a value left the tape: %s. For %.60s, backward gives a slope of %.3g, but running the code "
-             "again gives %.3g. Compute it with ops, or use ag_detach if no gradient is meant to flow",
-             how, ag_label(t->x), verdict->claimed, verdict->measured);
+    snprintf(
+        verdict->message, sizeof verdict->message,
+        "a value left the tape: %s. For %.60s, backward gives a slope of %.3g, but running the "
+        "code "
+        "again gives %.3g. Compute it with ops, or use ag_detach if no gradient is meant to flow",
+        how, ag_label(t->x), verdict->claimed, verdict->measured);
 }
 
 static void check_input(ag_verdict *verdict, trial *t, ag_tensor *x, const ag_real *gradient)
@@ -133,8 +136,10 @@ static void check_input(ag_verdict *verdict, trial *t, ag_tensor *x, const ag_re
     t->distance = 0;
     t->holding = false;
     verdict->claimed = dot(ag_count(x), gradient, t->direction);
-    ag_probe probe = {.y = &t->outputs, .upstream = t->upstream, .compute = compute_outputs, .job = t};
-    ag_agreement agreement = ag_compare_slope(probe, &t->distance, verdict->claimed, &verdict->measured);
+    ag_probe probe = {
+        .y = &t->outputs, .upstream = t->upstream, .compute = compute_outputs, .job = t};
+    ag_agreement agreement =
+        ag_compare_slope(probe, &t->distance, verdict->claimed, &verdict->measured);
 
     const ag_tensor *detach = t->first;
     while (detach != t->y && !(ag_is_detach(detach) && detach->inputs[0]->needs_grad))
@@ -185,9 +190,12 @@ static void compare_passes(ag_verdict *verdict, int count, ag_tensor *const inpu
             if (isfinite(all) && !(fabs(fast[i][j] - textbook[i][j]) <= 1e-4 * sqrt(all))) {
                 verdict->cause = AG_WRONG_WHEN_FAST;
                 snprintf(verdict->message, sizeof verdict->message,
-                         "the backward that trains gives %.6g for element %s of %s, but the textbook's gives %.6g: "
-                         "some op's backward reads a gradient other than its result's, or writes one other than its inputs'",
-                         fast[i][j], ag_index_text(inputs[i]->shape, j).text, ag_label(inputs[i]), textbook[i][j]);
+                         "the backward that trains gives %.6g for element %s of %s, but the "
+                         "textbook's gives %.6g: "
+                         "some op's backward reads a gradient other than its result's, or writes "
+                         "one other than its inputs'",
+                         fast[i][j], ag_index_text(inputs[i]->shape, j).text, ag_label(inputs[i]),
+                         textbook[i][j]);
                 return;
             }
 }
@@ -250,11 +258,15 @@ ag_verdict ag_check_function(ag_function f, const void *data, int count, ag_tens
     verdict.cause = verdict.ok ? AG_CORRECT : AG_NO_GRADIENT;
     FILE *out = ag_open_text(verdict.message, sizeof verdict.message);
     if (verdict.ok)
-        fprintf(out, "the gradients are right: each op passes alone, and the code was run again with each of %d "
+        fprintf(out,
+                "the gradients are right: each op passes alone, and the code was run again with "
+                "each of %d "
                 "tensors nudged: %d slopes agree, %d sit on a kink and %d are lost in rounding",
                 count, count - verdict.kinks - verdict.roundings, verdict.kinks, verdict.roundings);
     else
-        fputs("there is nothing to check: the function uses no parameter, and no variable that was made before it", out);
+        fputs("there is nothing to check: the function uses no parameter, and no variable that was "
+              "made before it",
+              out);
     if (verdict.detached)
         fprintf(out, ". An ag_detach%s%s holds back some gradient, which is taken as meant",
                 *verdict.detached ? " in " : "", verdict.detached);

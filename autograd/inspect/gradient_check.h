@@ -17,7 +17,7 @@ typedef enum {
     AG_NOT_FINITE,
     AG_WRONG_DERIVATIVE,
     AG_WRONG_TOGETHER, /* each op is right alone, but not the whole */
-    AG_LEFT_THE_TAPE, /* part of the computation was done where backward cannot see it */
+    AG_LEFT_THE_TAPE,  /* part of the computation was done where backward cannot see it */
     AG_WRONG_WHEN_FAST /* the backward that trains differs from the textbook's */
 } ag_cause;
 
@@ -31,7 +31,7 @@ typedef struct {
     int checked;              /* how many derivatives were compared... */
     int kinks, roundings;     /* ...and how many of them differed for these harmless reasons */
     char message[640];        /* all of that as a sentence */
-    const char *detached; /* the layer of an ag_detach that holds back some gradient, or NULL */
+    const char *detached;     /* the layer of an ag_detach that holds back some gradient, or NULL */
 } ag_verdict;
 
 /* Checks each op that leads to y on its own, at the values that it had, and then y as a whole

@@ -67,15 +67,17 @@ static bool is_flat(const ag_tensor *x, size_t i)
 static bool is_activation(const ag_tensor *x)
 {
     const ag_tensor *input = x->input_count ? x->inputs[0]->base : x;
-    return x->needs_grad && (ag_made_by(x, "tanh") || ag_made_by(x, "sigmoid") ||
-                             (ag_made_by(x, "relu") && (ag_made_by(input, "add") || ag_made_by(input, "matmul"))));
+    return x->needs_grad &&
+           (ag_made_by(x, "tanh") || ag_made_by(x, "sigmoid") ||
+            (ag_made_by(x, "relu") && (ag_made_by(input, "add") || ag_made_by(input, "matmul"))));
 }
 
 /* How many of its kind came before it in its layer and time step. */
 static int place_in_layer(const ag_tensor *x)
 {
     int place = 0;
-    for (const ag_tensor *earlier = x->previous; earlier && earlier->scope == x->scope; earlier = earlier->previous)
+    for (const ag_tensor *earlier = x->previous; earlier && earlier->scope == x->scope;
+         earlier = earlier->previous)
         place += earlier->op == x->op;
     return place;
 }
@@ -112,7 +114,8 @@ const ag_tensor *ag_find_reshape_for_transpose(const ag_tensor *first)
     for (const ag_tensor *x = first; x; x = x->next)
         for (int axis = 0; ag_made_by(x, "reshape") && axis < x->shape.rank; axis++) {
             const int size = x->shape.size[axis];
-            size_t now = numbers_before(x->shape, size), before = numbers_before(x->inputs[0]->shape, size);
+            size_t now = numbers_before(x->shape, size),
+                   before = numbers_before(x->inputs[0]->shape, size);
             if (size > 1 && now && before && now != before)
                 return x;
         }

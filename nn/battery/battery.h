@@ -26,8 +26,9 @@ typedef struct {
     int width;            /* 0 means 6 */
     bool positive_inputs; /* as for a logarithm */
     bool may_overflow;    /* as e^x does: leave out the large inputs */
-    const nn_parameters *parameters; /* optional: the layer's, each of which must then have an effect */
-    unsigned on_purpose;             /* see nn_purpose */
+    const nn_parameters
+        *parameters;     /* optional: the layer's, each of which must then have an effect */
+    unsigned on_purpose; /* see nn_purpose */
 } nn_layer_test;
 
 nn_remark nn_check_layer(nn_layer_test test);

@@ -41,25 +41,38 @@ static bool check_wiring(nn_report *report, const nn_cell *cell)
     if (s.next.c && nn_same_values(s.next.c, s.previous.c))
         return nn_wrong(report, "the step returns the previous c, not the new one");
     if (nn_same_values(s.next.h, s.previous.h))
-        return nn_wrong_unless(report, NN_STARTS_UNEVEN, "the step returns the previous h, not the new one");
-    ag_tensor **chunks = ag_scratch(gates * sizeof *chunks), *both = s.next.c ? ag_concat(s.next.h, s.next.c, 1) : s.next.h;
+        return nn_wrong_unless(report, NN_STARTS_UNEVEN,
+                               "the step returns the previous h, not the new one");
+    ag_tensor **chunks = ag_scratch(gates * sizeof *chunks),
+              *both = s.next.c ? ag_concat(s.next.h, s.next.c, 1) : s.next.h;
     const ag_ancestors used = ag_ancestors_of(both);
     for (int gate = 0; gate < gates; gate++)
         chunks[gate] = ag_chunk(s.x_gates, gate, gates);
     nn_backward_from(both);
 
     if (s.previous.c && !nn_has_gradient(s.previous.c))
-        return nn_wrong_unless(report, NN_IGNORES_INPUT, ag_is_among(&used, s.previous.c) ? "no gradient reaches the previous c, so the cell cannot learn what to remember" : "the step ignores the previous c, so the cell's memory lasts one step");
+        return nn_wrong_unless(
+            report, NN_IGNORES_INPUT,
+            ag_is_among(&used, s.previous.c)
+                ? "no gradient reaches the previous c, so the cell cannot learn what to remember"
+                : "the step ignores the previous c, so the cell's memory lasts one step");
     if (!nn_has_gradient(s.previous.h) && ag_is_among(&used, s.previous.h))
-        return nn_wrong_unless(report, NN_DETACHES, "the previous h is used, but no gradient reaches it: it is detached, or cancels out");
+        return nn_wrong_unless(
+            report, NN_DETACHES,
+            "the previous h is used, but no gradient reaches it: it is detached, or cancels out");
     if (!nn_has_gradient(s.previous.h) && !s.previous.c)
-        return nn_wrong_unless(report, NN_IGNORES_INPUT, "the step ignores the previous h, so the cell remembers nothing");
+        return nn_wrong_unless(report, NN_IGNORES_INPUT,
+                               "the step ignores the previous h, so the cell remembers nothing");
     if (!nn_has_gradient(s.previous.h))
-        nn_unusual(report, NN_IGNORES_INPUT, "the step ignores the previous h, so only c carries the past");
+        nn_unusual(report, NN_IGNORES_INPUT,
+                   "the step ignores the previous h, so only c carries the past");
     for (int gate = 0; gate < gates; gate++)
         if (!nn_has_gradient(chunks[gate]))
-            return nn_wrong_unless(report, NN_LEAVES_UNUSED, "chunk %d of the %d in x_gates has no effect: that gate is never used, "
-                                   "or another chunk is taken in its place", gate, gates);
+            return nn_wrong_unless(
+                report, NN_LEAVES_UNUSED,
+                "chunk %d of the %d in x_gates has no effect: that gate is never used, "
+                "or another chunk is taken in its place",
+                gate, gates);
     return true;
 }
 
@@ -81,7 +94,8 @@ static bool check_growth(nn_report *report, const nn_cell *cell)
 {
     enum { STEPS = 300, ROWS = 6 };
     ag_tape_reset();
-    ag_tensor *x_gates = ag_fill_uniform(ag_constant(AG_SHAPE(ROWS, cell->kind->gates * cell->hidden), NULL), 4);
+    ag_tensor *x_gates =
+        ag_fill_uniform(ag_constant(AG_SHAPE(ROWS, cell->kind->gates * cell->hidden), NULL), 4);
     nn_state state = nn_cell_zero_state(cell, ROWS);
     double halfway = 0, h = 0, c = 0;
     bool has_relu = false;
@@ -102,9 +116,13 @@ static bool check_growth(nn_report *report, const nn_cell *cell)
     const bool explodes = h >= 1e6 || c >= 1e6, drifts = h > 40 && h > 1.5 * halfway;
     if (!explodes && !drifts)
         return true;
-    return (has_relu && !explodes ? nn_unusual : nn_wrong_unless)(report, NN_GROWS,
-        "the state grows without bound: %s reaches %.3g in %d steps. What multiplies the previous state must be a gate "
-        "from 0 to 1, as a sigmoid gives, and the shares of the old and the new state should sum to 1", c >= 1e6 ? "c" : "h", fmax(h, c), steps);
+    return (has_relu && !explodes ? nn_unusual : nn_wrong_unless)(
+        report, NN_GROWS,
+        "the state grows without bound: %s reaches %.3g in %d steps. What multiplies the previous "
+        "state must be a gate "
+        "from 0 to 1, as a sigmoid gives, and the shares of the old and the new state should sum "
+        "to 1",
+        c >= 1e6 ? "c" : "h", fmax(h, c), steps);
 }
 
 static ag_tensor *outcome(const void *kind)
@@ -127,9 +145,9 @@ nn_remark nn_check_cell(const nn_cell_kind *kind)
 
     /* Growth comes first, as it would show in the other checks only as an overflow. The wiring is
      * read off gradients, which the layer's checks vouch for. */
-    (void)(check_growth(&report, cell) && nn_check_as_layer(&report, test) && check_wiring(&report, cell) &&
-           check_output(&report, cell) && nn_check_layer_parameters(&report, test) &&
-           NN_CHECK_SETTINGS(&report, kind, outcome));
+    (void)(check_growth(&report, cell) && nn_check_as_layer(&report, test) &&
+           check_wiring(&report, cell) && check_output(&report, cell) &&
+           nn_check_layer_parameters(&report, test) && NN_CHECK_SETTINGS(&report, kind, outcome));
     nn_remark remark = nn_report_end(&report);
     nn_parameters_free(&parameters);
     return remark;

@@ -27,8 +27,9 @@ static ag_tensor *finals_of(const nn_encoded *encoded)
     for (int i = 0; i < 2 * NN_MAX_LAYERS; i++) {
         parts[count] = i % 2 ? encoded->final[i / 2].c : encoded->final[i / 2].h;
         if (parts[count])
-            ag_require_shape("encoder: a final state, [batch, hidden],", parts[count++],
-                             AG_SHAPE(encoded->outputs.packing->batch, ag_size(encoded->outputs.rows, 1)));
+            ag_require_shape(
+                "encoder: a final state, [batch, hidden],", parts[count++],
+                AG_SHAPE(encoded->outputs.packing->batch, ag_size(encoded->outputs.rows, 1)));
     }
     return count ? ag_concat_all(count, parts, 1) : NULL;
 }
@@ -66,18 +67,26 @@ static bool check_reading(nn_report *report, const trial *t)
     for (int i = 0; i < LENGTH; i++) {
         unsigned reach = tokens_that_reach(ag_slice(encoded.outputs.rows, 0, i, i + 1), x);
         if (!(reach >> i & 1))
-            return nn_wrong_unless(report, NN_IGNORES_INPUT, "the state at position %d ignores the token there: the states are shifted or in another order", i);
+            return nn_wrong_unless(report, NN_IGNORES_INPUT,
+                                   "the state at position %d ignores the token there: the states "
+                                   "are shifted or in another order",
+                                   i);
         sees_others |= reach != 1U << i;
     }
     ag_tensor *finals = finals_of(&encoded);
     if (finals && tokens_that_reach(finals, x) == 1)
-        return nn_wrong_unless(report, NN_IGNORES_INPUT, "the final state, from which the decoder starts, has read only the first token");
+        return nn_wrong_unless(
+            report, NN_IGNORES_INPUT,
+            "the final state, from which the decoder starts, has read only the first token");
 
     ag_tensor *order = ag_ids(LENGTH, (int[]){2, 0, 4, 1, 3});
     ag_tensor *shuffled = ag_unsqueeze(ag_gather(ag_squeeze(x, 0), order), 0);
-    return !nn_same_values(encode(t, shuffled, (int[]){LENGTH}).outputs.rows, ag_gather(encoded.outputs.rows, order)) ||
-           (sees_others ? nn_wrong_unless : nn_unusual)(report, NN_IGNORES_INPUT,
-               "the encoder ignores word order, so that \"dog bites man\" is \"man bites dog\": its tokens carry no positions");
+    return !nn_same_values(encode(t, shuffled, (int[]){LENGTH}).outputs.rows,
+                           ag_gather(encoded.outputs.rows, order)) ||
+           (sees_others ? nn_wrong_unless
+                        : nn_unusual)(report, NN_IGNORES_INPUT,
+                                      "the encoder ignores word order, so that \"dog bites man\" "
+                                      "is \"man bites dog\": its tokens carry no positions");
 }
 
 static nn_model_config config_for(const nn_encoder_kind *kind)
@@ -99,8 +108,8 @@ nn_remark nn_check_encoder(const nn_encoder_kind *kind)
     t.own = nn_parameters_allocate(&t.parameters, kind->size);
     kind->create(t.own, &t.parameters, &t.config);
     const nn_layer_test test = {everything, &t, t.config.embed, .parameters = &t.parameters};
-    (void)(nn_check_as_layer(&report, test) && nn_check_layer_parameters(&report, test) && check_reading(&report, &t) &&
-           NN_CHECK_SETTINGS(&report, kind, outcome) &&
+    (void)(nn_check_as_layer(&report, test) && nn_check_layer_parameters(&report, test) &&
+           check_reading(&report, &t) && NN_CHECK_SETTINGS(&report, kind, outcome) &&
            nn_check_as_model(&report, nn_kind_named(NN_ARCHITECTURES, "recurrent"), t.config));
     nn_remark remark = nn_report_end(&report);
     nn_parameters_free(&t.parameters);

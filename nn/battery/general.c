@@ -32,9 +32,12 @@ bool nn_check_finite(nn_report *report, nn_computation c, const char *when)
     ag_nan_trace trace = traced(c, 1);
     if (!trace.found)
         return true;
-    const bool at_zero = ag_made_by(trace.culprit, "sqrt") || ag_made_by(trace.culprit, "div") || ag_made_by(trace.culprit, "log");
+    const bool at_zero = ag_made_by(trace.culprit, "sqrt") || ag_made_by(trace.culprit, "div") ||
+                         ag_made_by(trace.culprit, "log");
     return nn_wrong(report, "%s, %.500s%s", when, trace.message,
-                    at_zero ? ". Keep what goes into a root, a logarithm or a divisor above 0, as with a small ε inside" : "");
+                    at_zero ? ". Keep what goes into a root, a logarithm or a divisor above 0, as "
+                              "with a small ε inside"
+                            : "");
 }
 
 /* A quotient of two sigmoids is 0 / 0 only for inputs that training hardly reaches. An exponential
@@ -45,10 +48,15 @@ bool nn_check_large_inputs(nn_report *report, nn_computation c)
     for (int i = 0; i < 2; i++) {
         ag_nan_trace trace = traced(c, sizes[i]);
         if (trace.found && i == 1 && ag_made_by(trace.culprit, "div"))
-            return nn_unusual(report, NN_OVERFLOWS, "on inputs of size %g, %.300s", sizes[i], trace.message);
+            return nn_unusual(report, NN_OVERFLOWS, "on inputs of size %g, %.300s", sizes[i],
+                              trace.message);
         if (trace.found)
-            return nn_wrong_unless(report, NN_OVERFLOWS, "it is numerically unstable: on inputs of size %g, %.500s%s", sizes[i], trace.message,
-                                   ag_made_by(trace.culprit, "exp") ? ". Keep the exponent at or below 0, as by subtracting the largest value" : "");
+            return nn_wrong_unless(
+                report, NN_OVERFLOWS, "it is numerically unstable: on inputs of size %g, %.500s%s",
+                sizes[i], trace.message,
+                ag_made_by(trace.culprit, "exp")
+                    ? ". Keep the exponent at or below 0, as by subtracting the largest value"
+                    : "");
     }
     return true;
 }
@@ -68,12 +76,15 @@ static void spoil(ag_observer *observer, ag_tensor *y, ag_pass pass)
     const ag_tensor *then = s->target, *now = y;
     while (then != s->first && now != s->start)
         then = then->previous, now = now->previous;
-    for (size_t i = 0; pass == AG_FORWARD && then == s->first && now->previous == s->start && i < ag_count(y); i++)
+    for (size_t i = 0;
+         pass == AG_FORWARD && then == s->first && now->previous == s->start && i < ag_count(y);
+         i++)
         y->data[i] = i % 2 ? -y->data[i] : 0;
 }
 
 /* No op reads x, but code that chooses a branch or builds a mask may. */
-static bool is_read_by_hand(nn_computation c, const ag_tensor *first, const ag_tensor *x, const ag_tensor *y)
+static bool is_read_by_hand(nn_computation c, const ag_tensor *first, const ag_tensor *x,
+                            const ag_tensor *y)
 {
     ag_mark mark = ag_tape_mark();
     spoiler s = {{.after = spoil}, first, mark.last, x};
@@ -92,18 +103,23 @@ static bool check_suspects(nn_report *report, nn_computation c)
     ag_tensor *y = run(c);
     for (const ag_tensor *x = first; (x = ag_find_unused(x->next, y));)
         if (!is_read_by_hand(c, first->next, x, y) &&
-            !nn_wrong_unless(report, NN_LEAVES_UNUSED, "a result is computed and never used: %s. An op returns a new tensor, "
-                             "and leaves its input as it was", nn_place_of(x).text))
+            !nn_wrong_unless(report, NN_LEAVES_UNUSED,
+                             "a result is computed and never used: %s. An op returns a new tensor, "
+                             "and leaves its input as it was",
+                             nn_place_of(x).text))
             return false;
 
     const ag_tensor *flat = ag_find_flat(first, 0.9);
     if (flat)
-        return nn_wrong_unless(report, NN_STARTS_UNEVEN, "%s is %s from the start, so next to no gradient passes it: "
-                               "check the size of the weights and of what goes into it", nn_place_of(flat).text,
+        return nn_wrong_unless(report, NN_STARTS_UNEVEN,
+                               "%s is %s from the start, so next to no gradient passes it: "
+                               "check the size of the weights and of what goes into it",
+                               nn_place_of(flat).text,
                                ag_made_by(flat, "relu") ? "dead" : "saturated");
     flat = ag_find_flat(first, 0.5);
     return !flat || ag_made_by(flat, "relu") ||
-           nn_unusual(report, NN_STARTS_UNEVEN, "over half of %s is saturated from the start", nn_place_of(flat).text);
+           nn_unusual(report, NN_STARTS_UNEVEN, "over half of %s is saturated from the start",
+                      nn_place_of(flat).text);
 }
 
 bool nn_check_tape(nn_report *report, nn_computation c)
@@ -114,9 +130,12 @@ bool nn_check_tape(nn_report *report, nn_computation c)
         inputs[i] = i < count ? c.parameters->tensors[i] : c.input;
     ag_mode mode = ag_set_mode(AG_TRAIN);
     ag_verdict verdict = ag_check_function(c.f, c.data, count + 1, inputs);
-    bool well = (verdict.ok || nn_wrong(report, "%s", verdict.message)) &&
-                (!verdict.detached || nn_unusual(report, NN_DETACHES, "an ag_detach in \"%s\" holds back part of the gradient", verdict.detached)) &&
-                check_suspects(report, c);
+    bool well =
+        (verdict.ok || nn_wrong(report, "%s", verdict.message)) &&
+        (!verdict.detached ||
+         nn_unusual(report, NN_DETACHES, "an ag_detach in \"%s\" holds back part of the gradient",
+                    verdict.detached)) &&
+        check_suspects(report, c);
     ag_set_mode(mode);
     return well;
 }
@@ -147,21 +166,34 @@ static bool all_of(const bool flags[], int count)
     return !memchr(flags, false, count);
 }
 
-static bool judge_parameter(nn_report *report, nn_computation c, const ag_tensor *parameter, bool could_learn)
+static bool judge_parameter(nn_report *report, nn_computation c, const ag_tensor *parameter,
+                            bool could_learn)
 {
     const char *name = parameter->name, *last = strrchr(name, '/');
     const ag_ancestors used = ag_ancestors_of(ag_scale(run(c), 1));
     if (could_learn)
-        return nn_wrong(report, "the parameter %s never gets a gradient from where it starts: it is multiplied by weights "
-                        "that are zero, and stay zero. Give one of them a random start", name);
+        return nn_wrong(report,
+                        "the parameter %s never gets a gradient from where it starts: it is "
+                        "multiplied by weights "
+                        "that are zero, and stay zero. Give one of them a random start",
+                        name);
     if (!ag_is_among(&used, parameter) && last && strcmp(last, "/recurrent") == 0)
-        return nn_unusual(report, NN_LEAVES_UNUSED, "the step does without cell->recurrent, which .no_recurrent = true would leave out");
+        return nn_unusual(
+            report, NN_LEAVES_UNUSED,
+            "the step does without cell->recurrent, which .no_recurrent = true would leave out");
     if (!ag_is_among(&used, parameter))
-        return nn_wrong_unless(report, NN_LEAVES_UNUSED, "the parameter %s is never used for the result, so it cannot learn", name);
+        return nn_wrong_unless(report, NN_LEAVES_UNUSED,
+                               "the parameter %s is never used for the result, so it cannot learn",
+                               name);
     if (parameter->shape.rank < 2)
-        return nn_unusual(report, NN_LEAVES_UNUSED, "the parameter %s is used but gets no gradient, like a bias that a softmax cancels", name);
-    return nn_wrong_unless(report, NN_LEAVES_UNUSED, "the parameter %s is used but gets no gradient, so it cannot learn: "
-                           "something after it cancels it, detaches it or multiplies it by 0", name);
+        return nn_unusual(
+            report, NN_LEAVES_UNUSED,
+            "the parameter %s is used but gets no gradient, like a bias that a softmax cancels",
+            name);
+    return nn_wrong_unless(report, NN_LEAVES_UNUSED,
+                           "the parameter %s is used but gets no gradient, so it cannot learn: "
+                           "something after it cancels it, detaches it or multiplies it by 0",
+                           name);
 }
 
 bool nn_check_parameters(nn_report *report, nn_computation c)
@@ -174,7 +206,8 @@ bool nn_check_parameters(nn_report *report, nn_computation c)
     for (int round = 0; round < 6 && !all_of(learns, count); round++)
         shake(c, round > 3, round > 3 ? could : learns);
     for (int p = 0; p < count; p++)
-        memcpy(c.parameters->tensors[p]->data, originals[p]->data, ag_count(originals[p]) * sizeof(ag_real));
+        memcpy(c.parameters->tensors[p]->data, originals[p]->data,
+               ag_count(originals[p]) * sizeof(ag_real));
 
     for (int p = 0; p < count; p++)
         if (!learns[p] && !judge_parameter(report, c, c.parameters->tensors[p], could[p]))
@@ -208,9 +241,10 @@ static bool check_rescaling(nn_report *report, nn_computation c, const ag_tensor
     ag_set_mode(AG_EVALUATE);
     double average = factor * kept / all, spread = factor * sqrt(kept * (all - kept) / all) / all;
     if (is_dropout && fabs(average - 1) > 5 * spread)
-        return nn_wrong(report, "training outputs average %.2f times those of evaluation: dropout keeps "
-            "%.0f%% of the values, so rescale them by %.2f, not %.2f",
-            average, 100 * kept / all, all / kept, factor);
+        return nn_wrong(report,
+                        "training outputs average %.2f times those of evaluation: dropout keeps "
+                        "%.0f%% of the values, so rescale them by %.2f, not %.2f",
+                        average, 100 * kept / all, all / kept, factor);
     return true;
 }
 
@@ -225,9 +259,15 @@ bool nn_check_modes(nn_report *report, nn_computation c)
         return check_rescaling(report, c, first);
     for (const ag_tensor *x = start; x; x = x->next)
         if (ag_made_by(x, "bernoulli"))
-            return nn_wrong(report, "two evaluations of the same input differ: dropout is left on outside AG_TRAIN mode, by %s", nn_place_of(x).text);
-    return nn_wrong(report, "two evaluations of the same input differ: the code draws random numbers outside AG_TRAIN mode, "
-                    "writes into its input or its weights, or keeps something from one call to the next");
+            return nn_wrong(report,
+                            "two evaluations of the same input differ: dropout is left on outside "
+                            "AG_TRAIN mode, by %s",
+                            nn_place_of(x).text);
+    return nn_wrong(
+        report,
+        "two evaluations of the same input differ: the code draws random numbers outside AG_TRAIN "
+        "mode, "
+        "writes into its input or its weights, or keeps something from one call to the next");
 }
 
 nn_place_text nn_hint_at_mixing(void)
@@ -235,7 +275,8 @@ nn_place_text nn_hint_at_mixing(void)
     nn_place_text hint = {""};
     const ag_tensor *x = ag_find_reshape_for_transpose(ag_tape_first());
     if (x)
-        snprintf(hint.text, sizeof hint.text, ". Look for a reshape where a transpose was meant: %.20s becomes %.110s",
+        snprintf(hint.text, sizeof hint.text,
+                 ". Look for a reshape where a transpose was meant: %.20s becomes %.110s",
                  ag_shape_text(x->inputs[0]->shape).text, nn_place_of(x).text);
     return hint;
 }
@@ -248,9 +289,11 @@ bool nn_check_settings(nn_report *report, const void *kind, size_t size,
     for (int i = 0; i < NN_MOST_SETTINGS && settings[i].name; i++) {
         ag_tape_reset();
         char *copy = memcpy(ag_scratch(size), kind, size);
-        nn_part_setting *setting = (void *)(copy + ((const char *)&settings[i] - (const char *)kind));
+        nn_part_setting *setting =
+            (void *)(copy + ((const char *)&settings[i] - (const char *)kind));
         const double value = setting->value, min = setting->min, max = setting->max;
-        const double whole[] = {fmin(2 * value + !value, max), fmax(floor(value / 2), min), min, min};
+        const double whole[] = {fmin(2 * value + !value, max), fmax(floor(value / 2), min), min,
+                                min};
         const double real[] = {(value + min) / 2, (value + max) / 2, min, max};
         ag_mode mode = ag_set_mode(AG_TRAIN);
         ag_seed(1);
@@ -262,8 +305,10 @@ bool nn_check_settings(nn_report *report, const void *kind, size_t size,
             matters = !nn_same_values(usual, outcome(copy));
         }
         ag_set_mode(mode);
-        if (!matters && !nn_wrong_unless(report, NN_LEAVES_UNUSED, "the setting --%s has no effect: the code never reads it, "
-                                         "or reads another in its place", setting->name))
+        if (!matters && !nn_wrong_unless(report, NN_LEAVES_UNUSED,
+                                         "the setting --%s has no effect: the code never reads it, "
+                                         "or reads another in its place",
+                                         setting->name))
             return false;
     }
     return true;
@@ -273,7 +318,9 @@ int nn_width_to_suit(const nn_part_setting settings[], int least)
 {
     int width = least;
     for (int i = 0; i < NN_MOST_SETTINGS && settings[i].name; i++) {
-        const int value = settings[i].whole && settings[i].value >= 1 && settings[i].value <= 32 ? settings[i].value : 1;
+        const int value = settings[i].whole && settings[i].value >= 1 && settings[i].value <= 32
+                              ? settings[i].value
+                              : 1;
         int multiple = width;
         while (multiple % value != 0)
             multiple += width;

@@ -56,8 +56,10 @@ static bool check_batch_independence(nn_report *report, const nn_layer_test *tes
             if (other != changed &&
                 !nn_same_values(real_part(before, other, LENGTHS[other], has_time),
                                 real_part(after, other, LENGTHS[other], has_time)))
-                return nn_wrong(report, "changing sentence %d of a batch changes the result for "
-                                "sentence %d: some op mixes values along the batch axis, as a sum or softmax over axis 0 "
+                return nn_wrong(report,
+                                "changing sentence %d of a batch changes the result for "
+                                "sentence %d: some op mixes values along the batch axis, as a sum "
+                                "or softmax over axis 0 "
                                 "does, or takes neighbouring packed rows for neighbouring tokens%s",
                                 changed, other, nn_hint_at_mixing().text);
     }
@@ -71,12 +73,16 @@ static bool check_padding(nn_report *report, const nn_layer_test *test, bool has
     ag_tensor *expected = real_parts(plain, has_time);
     const nn_place_text hint = nn_hint_at_mixing();
     if (!nn_same_values(expected, real_parts(run(test, input(test, TIME, 2)), has_time)))
-        return nn_wrong(report, "the values in the padding reach the result: mask the positions past "
-                                "each sentence's length%s", hint.text);
+        return nn_wrong(report,
+                        "the values in the padding reach the result: mask the positions past "
+                        "each sentence's length%s",
+                        hint.text);
     if (!nn_same_values(expected,
                         real_parts(run(test, input(test, TIME + MORE_PADDING, 0)), has_time)))
-        return nn_wrong(report, "the amount of padding changes the result: count only the positions "
-                                "within each sentence's length%s", hint.text);
+        return nn_wrong(report,
+                        "the amount of padding changes the result: count only the positions "
+                        "within each sentence's length%s",
+                        hint.text);
     for (int sentence = 0; sentence < BATCH; sentence++) {
         int length = LENGTHS[sentence];
         ag_tensor *alone = ag_dense(real_part(input(test, TIME, 0), sentence, length, true));
@@ -84,9 +90,11 @@ static bool check_padding(nn_report *report, const nn_layer_test *test, bool has
                 real_part(plain, sentence, length, has_time),
                 real_part(test->forward(test->layer, alone, &length), 0, length, has_time)))
             return nn_wrong(report,
-                "sentence %d gives one result alone, and another when it is padded in a batch: the padding is "
-                "not masked, or the longest length or the batch's size stands in for its own length%s",
-                sentence, hint.text);
+                            "sentence %d gives one result alone, and another when it is padded in "
+                            "a batch: the padding is "
+                            "not masked, or the longest length or the batch's size stands in for "
+                            "its own length%s",
+                            sentence, hint.text);
     }
     return true;
 }
@@ -118,8 +126,10 @@ static bool start_trial(nn_report *report, trial *t, nn_layer_test test)
     ag_tensor *one_token = test.forward(test.layer, input(&test, 1, 1), (int[BATCH]){1, 1, 1});
     *t = (trial){test, .has_time = !ag_shape_equal(shape, one_token->shape)};
     if (shape.rank < 1 || shape.size[0] != BATCH || (t->has_time && shape.size[1] != TIME))
-        return nn_wrong(report, "an input of [%d, %d, %d] gives %s, which does not begin with the batch axis%s",
-                  BATCH, TIME, test.width, ag_shape_text(shape).text, t->has_time ? " and then time" : "");
+        return nn_wrong(
+            report, "an input of [%d, %d, %d] gives %s, which does not begin with the batch axis%s",
+            BATCH, TIME, test.width, ag_shape_text(shape).text,
+            t->has_time ? " and then time" : "");
     return true;
 }
 
@@ -131,7 +141,8 @@ bool nn_check_as_layer(nn_report *report, nn_layer_test test)
            nn_check_finite(report, computation_of(&t), "on ordinary inputs") &&
            nn_check_modes(report, computation_of(&t)) &&
            check_batch_independence(report, &t.test, t.has_time) &&
-           check_padding(report, &t.test, t.has_time) && nn_check_tape(report, computation_of(&t)) &&
+           check_padding(report, &t.test, t.has_time) &&
+           nn_check_tape(report, computation_of(&t)) &&
            (test.may_overflow || nn_check_large_inputs(report, computation_of(&t)));
 }
 

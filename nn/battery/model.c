@@ -6,8 +6,12 @@
 enum { BATCH = 3, LONGEST = 5 };
 
 /* The lengths come in another order on the two sides, and neither order is its own inverse. */
-static const nn_sentence SOURCES[BATCH] = {{(const int[]){4, NN_EOS}, 2}, {(const int[]){5, 7, 6, NN_EOS}, 4}, {(const int[]){6, 5, NN_EOS}, 3}};
-static const nn_sentence TARGETS[BATCH] = {{(const int[]){5, 6, NN_EOS}, 3}, {(const int[]){4, NN_EOS}, 2}, {(const int[]){6, 4, 7, 5, NN_EOS}, LONGEST}};
+static const nn_sentence SOURCES[BATCH] = {{(const int[]){4, NN_EOS}, 2},
+                                           {(const int[]){5, 7, 6, NN_EOS}, 4},
+                                           {(const int[]){6, 5, NN_EOS}, 3}};
+static const nn_sentence TARGETS[BATCH] = {{(const int[]){5, 6, NN_EOS}, 3},
+                                           {(const int[]){4, NN_EOS}, 2},
+                                           {(const int[]){6, 4, 7, 5, NN_EOS}, LONGEST}};
 
 static nn_sequences pack(const nn_sentence sentences[])
 {
@@ -37,7 +41,8 @@ static ag_tensor *losses_of(const void *model)
 static ag_tensor *predict(const nn_model *model, nn_sentence source, nn_sentence target)
 {
     nn_sequences packed = nn_pack_sentences(1, &source);
-    return ag_log_softmax(nn_model_predict(model, packed, nn_pack_sentences(1, &target), 1).logits, 1);
+    return ag_log_softmax(nn_model_predict(model, packed, nn_pack_sentences(1, &target), 1).logits,
+                          1);
 }
 
 static bool same_rows(ag_tensor *a, ag_tensor *b, int start, int end)
@@ -50,20 +55,35 @@ static bool check_what_it_sees(nn_report *report, const nn_model *model)
 {
     ag_tape_reset();
     ag_tensor *usual = predict(model, SOURCES[1], TARGETS[2]);
-    ag_tensor *changed = predict(model, SOURCES[1], (nn_sentence){(int[]){6, 5, 7, 5, NN_EOS}, LONGEST});
+    ag_tensor *changed =
+        predict(model, SOURCES[1], (nn_sentence){(int[]){6, 5, 7, 5, NN_EOS}, LONGEST});
     if (same_rows(usual, changed, 0, 1) && !same_rows(usual, changed, 1, 2))
-        return nn_wrong(report, "the decoder sees the very token that it must predict: the targets are not shifted, or a mask lets in one step too many");
+        return nn_wrong(report, "the decoder sees the very token that it must predict: the targets "
+                                "are not shifted, or a mask lets in one step too many");
     if (!same_rows(usual, changed, 0, 1))
-        return nn_wrong(report, "the decoder sees its future: changing target token 1 changes a prediction that comes before it. "
-                        "Its loss will fall and its translations be nonsense. Check the causal mask, and any sum over time%s", nn_hint_at_mixing().text);
+        return nn_wrong(report,
+                        "the decoder sees its future: changing target token 1 changes a prediction "
+                        "that comes before it. "
+                        "Its loss will fall and its translations be nonsense. Check the causal "
+                        "mask, and any sum over time%s",
+                        nn_hint_at_mixing().text);
     if (same_rows(usual, changed, 2, 3))
-        return nn_wrong_unless(report, NN_IGNORES_INPUT, "the prediction ignores the previous token: the logits come from the state before the step, or the token is never read");
+        return nn_wrong_unless(report, NN_IGNORES_INPUT,
+                               "the prediction ignores the previous token: the logits come from "
+                               "the state before the step, or the token is never read");
     if (same_rows(usual, changed, 3, 4))
-        return nn_wrong_unless(report, NN_IGNORES_INPUT, "the decoder remembers nothing before the previous token: `step` must store its new state in decoding->state");
-    if (nn_same_values(usual, predict(model, (nn_sentence){(int[]){4, 4, 4, NN_EOS}, 4}, TARGETS[2])))
-        return nn_wrong(report, "the prediction ignores the source: nothing of the encoder reaches the logits");
-    return !nn_same_values(usual, predict(model, (nn_sentence){(int[]){7, 5, 6, NN_EOS}, 4}, TARGETS[2])) ||
-           nn_wrong_unless(report, NN_IGNORES_INPUT, "the model ignores the source's word order: its tokens carry no positions, or only the last are read");
+        return nn_wrong_unless(report, NN_IGNORES_INPUT,
+                               "the decoder remembers nothing before the previous token: `step` "
+                               "must store its new state in decoding->state");
+    if (nn_same_values(usual,
+                       predict(model, (nn_sentence){(int[]){4, 4, 4, NN_EOS}, 4}, TARGETS[2])))
+        return nn_wrong(
+            report, "the prediction ignores the source: nothing of the encoder reaches the logits");
+    return !nn_same_values(
+               usual, predict(model, (nn_sentence){(int[]){7, 5, 6, NN_EOS}, 4}, TARGETS[2])) ||
+           nn_wrong_unless(report, NN_IGNORES_INPUT,
+                           "the model ignores the source's word order: its tokens carry no "
+                           "positions, or only the last are read");
 }
 
 static bool check_attention(nn_report *report, nn_prediction prediction, nn_sequences target)
@@ -71,10 +91,13 @@ static bool check_attention(nn_report *report, nn_prediction prediction, nn_sequ
     if (!prediction.attention)
         return true;
     ag_tensor *weights = nn_unpack(nn_with_rows(target, prediction.attention));
-    if (nn_largest(ag_slice(ag_slice(weights, 0, 0, 1), 2, SOURCES[0].length, ag_size(weights, 2))) != 0)
-        return nn_wrong(report, "attention gives weight to the source's padding: the mask is missing, or is another sentence's");
+    if (nn_largest(
+            ag_slice(ag_slice(weights, 0, 0, 1), 2, SOURCES[0].length, ag_size(weights, 2))) != 0)
+        return nn_wrong(report, "attention gives weight to the source's padding: the mask is "
+                                "missing, or is another sentence's");
     return nn_sums_to_one(prediction.attention, 1) ||
-           nn_unusual(report, NN_BREAKS_HABIT, "the attention that the model reports does not sum to 1 over the source");
+           nn_unusual(report, NN_BREAKS_HABIT,
+                      "the attention that the model reports does not sum to 1 over the source");
 }
 
 static bool check_batch(nn_report *report, const nn_model *model, int words)
@@ -87,10 +110,15 @@ static bool check_batch(nn_report *report, const nn_model *model, int words)
         return false;
     ag_tensor *padded = nn_unpack(nn_with_rows(target, ag_log_softmax(together.logits, 1)));
     for (int i = 0; i < BATCH; i++) {
-        ag_tensor *own = ag_slice(ag_squeeze(ag_slice(padded, 0, i, i + 1), 0), 0, 0, TARGETS[i].length);
-        if (!nn_same_values(ag_slice(own, 1, 0, words), ag_slice(predict(model, SOURCES[i], TARGETS[i]), 1, 0, words)))
-            return nn_wrong(report, "pair %d gets one prediction alone and another in a batch: padding is not masked or is counted in a "
-                            "length, or sentences are mixed up%s", i, hint.text);
+        ag_tensor *own =
+            ag_slice(ag_squeeze(ag_slice(padded, 0, i, i + 1), 0), 0, 0, TARGETS[i].length);
+        if (!nn_same_values(ag_slice(own, 1, 0, words),
+                            ag_slice(predict(model, SOURCES[i], TARGETS[i]), 1, 0, words)))
+            return nn_wrong(report,
+                            "pair %d gets one prediction alone and another in a batch: padding is "
+                            "not masked or is counted in a "
+                            "length, or sentences are mixed up%s",
+                            i, hint.text);
     }
     return true;
 }
@@ -100,10 +128,15 @@ static bool check_steps(nn_report *report, const nn_model *model)
 {
     ag_tape_reset();
     nn_sequences source = pack(SOURCES), target = pack(TARGETS);
-    nn_prediction fast = nn_model_predict(model, source, target, 1), slow = nn_model_predict(model, source, target, 1 - 1e-7);
+    nn_prediction fast = nn_model_predict(model, source, target, 1),
+                  slow = nn_model_predict(model, source, target, 1 - 1e-7);
     if (!nn_same_values(fast.logits, slow.logits))
-        return nn_wrong(report, "all_steps, which trains, and step, which translates, give different logits from %s: check the "
-                        "causal mask, what a step keeps for the next, and its position", same_rows(fast.logits, slow.logits, 0, BATCH) ? "the second token on" : "the first token on");
+        return nn_wrong(report,
+                        "all_steps, which trains, and step, which translates, give different "
+                        "logits from %s: check the "
+                        "causal mask, what a step keeps for the next, and its position",
+                        same_rows(fast.logits, slow.logits, 0, BATCH) ? "the second token on"
+                                                                      : "the first token on");
     if (fast.attention && slow.attention && !nn_same_values(fast.attention, slow.attention))
         return nn_wrong(report, "all_steps and step report different attention");
 
@@ -113,7 +146,8 @@ static bool check_steps(nn_report *report, const nn_model *model)
     for (int i = 0; i < BATCH; i++) {
         for (int n = 0; n < results[i].count; n++) {
             const nn_hypothesis found = results[i].hypotheses[n];
-            const ag_tensor *again = predict(model, SOURCES[i], (nn_sentence){found.ids, found.length});
+            const ag_tensor *again =
+                predict(model, SOURCES[i], (nn_sentence){found.ids, found.length});
             double sum = 0;
             for (int time = 0; time < found.length; time++)
                 sum += ag_value(again, time * ag_size(again, 1) + found.ids[time]);
@@ -121,8 +155,10 @@ static bool check_steps(nn_report *report, const nn_model *model)
         }
         nn_search_result_free(&results[i]);
     }
-    return agree || nn_wrong(report, "a hypothesis of a beam scores differently on its own: its state did not follow it when the beam was "
-                             "reordered. All that changes belongs in decoding->state, and all else in decoding->memory, a row for each sentence");
+    return agree || nn_wrong(report, "a hypothesis of a beam scores differently on its own: its "
+                                     "state did not follow it when the beam was "
+                                     "reordered. All that changes belongs in decoding->state, and "
+                                     "all else in decoding->memory, a row for each sentence");
 }
 
 /* A new model knows nothing, so it should guess evenly. */
@@ -133,12 +169,20 @@ static bool check_start(nn_report *report, const nn_model *model, int words)
     const ag_tensor *last = logits->base;
     while (ag_made_by(last, "concat"))
         last = last->inputs[0]->base;
-    if (ag_made_by(last, "softmax") || ag_made_by(last, "sigmoid") || ag_made_by(last, "tanh") || ag_made_by(last, "relu"))
-        return nn_wrong_unless(report, NN_BREAKS_HABIT, "the logits come out of %s. The loss applies a softmax itself, and needs scores without bounds", nn_place_of(last).text);
+    if (ag_made_by(last, "softmax") || ag_made_by(last, "sigmoid") || ag_made_by(last, "tanh") ||
+        ag_made_by(last, "relu"))
+        return nn_wrong_unless(report, NN_BREAKS_HABIT,
+                               "the logits come out of %s. The loss applies a softmax itself, and "
+                               "needs scores without bounds",
+                               nn_place_of(last).text);
     const double loss = ag_value(loss_of(model), 0), even = log(words);
     return fabs(loss - even) < 0.6 * even ||
-           (loss > 2.5 * even ? nn_wrong_unless : nn_unusual)(report, NN_STARTS_UNEVEN, "the first loss is %.3g, where an even guess among %d words costs %.3g: "
-               "the logits start as large as %.3g, so check the size of the weights and embeddings that make them", loss, words, even, nn_largest(logits));
+           (loss > 2.5 * even ? nn_wrong_unless : nn_unusual)(
+               report, NN_STARTS_UNEVEN,
+               "the first loss is %.3g, where an even guess among %d words costs %.3g: "
+               "the logits start as large as %.3g, so check the size of the weights and embeddings "
+               "that make them",
+               loss, words, even, nn_largest(logits));
 }
 
 static bool check_memorizing(nn_report *report, const nn_model *model)
@@ -156,11 +200,16 @@ static bool check_memorizing(nn_report *report, const nn_model *model)
         nn_optimizer_step(&adam);
     }
     nn_optimizer_free(&adam);
-    return loss < 0.1 || nn_wrong_unless(report, NN_STARTS_UNEVEN, "the model cannot memorize %d short pairs: after %d steps of Adam the loss is %.3g. "
-                                         "Something squashes the logits, or keeps the source or the earlier tokens from them", BATCH, MOST_STEPS, loss);
+    return loss < 0.1 ||
+           nn_wrong_unless(
+               report, NN_STARTS_UNEVEN,
+               "the model cannot memorize %d short pairs: after %d steps of Adam the loss is %.3g. "
+               "Something squashes the logits, or keeps the source or the earlier tokens from them",
+               BATCH, MOST_STEPS, loss);
 }
 
-static bool check_dropout(nn_report *report, const nn_model *model, const nn_model_kind *kind, double rate)
+static bool check_dropout(nn_report *report, const nn_model *model, const nn_model_kind *kind,
+                          double rate)
 {
     ag_tape_reset();
     const ag_tensor *evaluated = logits_of(model);
@@ -168,7 +217,8 @@ static bool check_dropout(nn_report *report, const nn_model *model, const nn_mod
     bool drops = !nn_same_values(evaluated, logits_of(model));
     ag_set_mode(AG_EVALUATE);
     return drops || rate == 0 || !kind->uses || !strstr(kind->uses, "dropout") ||
-           nn_wrong_unless(report, NN_LEAVES_UNUSED, "the model takes --dropout, but training drops nothing");
+           nn_wrong_unless(report, NN_LEAVES_UNUSED,
+                           "the model takes --dropout, but training drops nothing");
 }
 
 static nn_computation on_a_fresh_tape(ag_function f, const nn_model *model)
@@ -182,13 +232,17 @@ bool nn_check_as_model(nn_report *report, const nn_model_kind *kind, nn_model_co
     ag_seed(1);
     nn_model *model = nn_model_new(kind, config, 0);
     const int words = config.target_vocabulary, width = ag_size(logits_of(model), 1);
-    bool well = (width == words || model->copying || nn_wrong(report, "the logits have %d columns, but the target has %d words", width, words)) &&
+    bool well = (width == words || model->copying ||
+                 nn_wrong(report, "the logits have %d columns, but the target has %d words", width,
+                          words)) &&
                 nn_check_finite(report, on_a_fresh_tape(losses_of, model), "on a small batch") &&
                 nn_check_modes(report, on_a_fresh_tape(logits_of, model)) &&
-                nn_check_tape(report, on_a_fresh_tape(losses_of, model)) && check_start(report, model, words) &&
-                check_what_it_sees(report, model) && check_batch(report, model, words) &&
-                nn_check_parameters(report, on_a_fresh_tape(losses_of, model)) && check_steps(report, model) &&
-                check_dropout(report, model, kind, config.dropout) && check_memorizing(report, model);
+                nn_check_tape(report, on_a_fresh_tape(losses_of, model)) &&
+                check_start(report, model, words) && check_what_it_sees(report, model) &&
+                check_batch(report, model, words) &&
+                nn_check_parameters(report, on_a_fresh_tape(losses_of, model)) &&
+                check_steps(report, model) && check_dropout(report, model, kind, config.dropout) &&
+                check_memorizing(report, model);
     ag_tape_reset();
     nn_model_free(model);
     return well;
@@ -203,10 +257,17 @@ nn_remark nn_check_model(const nn_model_kind *kind, nn_model_config config)
 
 nn_model_config nn_small_config(const nn_part_setting settings[])
 {
-    return (nn_model_config){.source_vocabulary = 11, .target_vocabulary = 13,
-                             .embed = nn_width_to_suit(settings, 16), .hidden = nn_width_to_suit(settings, 24), .layers = 2,
-                             .cell = nn_cell_named("lstm"), .score = nn_score_named("general"),
-                             .bidirectional = true, .dropout = 0.1, .heads = 2, .window = 2};
+    return (nn_model_config){.source_vocabulary = 11,
+                             .target_vocabulary = 13,
+                             .embed = nn_width_to_suit(settings, 16),
+                             .hidden = nn_width_to_suit(settings, 24),
+                             .layers = 2,
+                             .cell = nn_cell_named("lstm"),
+                             .score = nn_score_named("general"),
+                             .bidirectional = true,
+                             .dropout = 0.1,
+                             .heads = 2,
+                             .window = 2};
 }
 
 ag_tensor *nn_model_outcome(const nn_model_kind *kind, nn_model_config config)
@@ -242,7 +303,8 @@ nn_remark nn_check_architecture(const nn_model_kind *kind)
     bool well = nn_check_as_model(&report, kind, config);
     config.tie = true;
     config.layers = 1;
-    if (well && kind->uses && strstr(kind->uses, "tie") && !(kind->objection && kind->objection(&config)))
+    if (well && kind->uses && strstr(kind->uses, "tie") &&
+        !(kind->objection && kind->objection(&config)))
         well = nn_check_as_model(&report, kind, config);
     if (well)
         NN_CHECK_SETTINGS(&report, kind, outcome);

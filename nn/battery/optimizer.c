@@ -1,4 +1,5 @@
-/* The checks that fit any optimizer. They feed it gradients of their own making, and watch its steps. */
+/* The checks that fit any optimizer. They feed it gradients of their own making, and watch its
+ * steps. */
 #include "nn/battery/general.h"
 
 enum { ROWS = 4, COLUMNS = 6, COUNT = ROWS * COLUMNS, LONG_RUN = 200 };
@@ -56,7 +57,8 @@ static double downhill(const ag_tensor *step)
 }
 
 /* The last of so many steps with the same gradient. */
-static ag_tensor *last_step(const nn_optimizer_kind *kind, ag_shape shape, int steps, double rate, double gradient, double weight)
+static ag_tensor *last_step(const nn_optimizer_kind *kind, ag_shape shape, int steps, double rate,
+                            double gradient, double weight)
 {
     trial t;
     start(&t, kind, shape, rate);
@@ -67,7 +69,8 @@ static ag_tensor *last_step(const nn_optimizer_kind *kind, ag_shape shape, int s
     return step;
 }
 
-static double pace(const nn_optimizer_kind *kind, ag_shape shape, int steps, double rate, double gradient)
+static double pace(const nn_optimizer_kind *kind, ag_shape shape, int steps, double rate,
+                   double gradient)
 {
     return downhill(last_step(kind, shape, steps, rate, gradient, 0.1));
 }
@@ -76,28 +79,45 @@ static bool check_finite(nn_report *report, const nn_optimizer_kind *kind, ag_sh
 {
     for (int steps = 1; steps <= 8; steps++)
         if (!isfinite(pace(kind, shape, steps, RATE, 1)))
-            return nn_wrong(report, "step %d is not finite, for an ordinary gradient: look for the root of a number below 0, or a "
-                            "divisor of 0. A rule sees steps = 1 in the first", steps);
+            return nn_wrong(report,
+                            "step %d is not finite, for an ordinary gradient: look for the root of "
+                            "a number below 0, or a "
+                            "divisor of 0. A rule sees steps = 1 in the first",
+                            steps);
     for (int weight = 0; weight <= 1; weight++) {
         const double size = nn_largest(last_step(kind, shape, 3, RATE, 0, weight));
         if (isinf(size))
-            return nn_wrong(report, "a gradient of 0, as an unused word has, gives a step that is not finite: a divisor lacks its ε");
+            return nn_wrong(report, "a gradient of 0, as an unused word has, gives a step that is "
+                                    "not finite: a divisor lacks its ε");
         if (size > 0 && weight == 0)
-            return nn_wrong_unless(report, NN_BREAKS_HABIT, "a weight of 0 that has only had gradients of 0 moves by %.3g: perhaps the sign of 0 is taken as 1 or -1, or ε is added to the step", size);
+            return nn_wrong_unless(
+                report, NN_BREAKS_HABIT,
+                "a weight of 0 that has only had gradients of 0 moves by %.3g: perhaps the sign of "
+                "0 is taken as 1 or -1, or ε is added to the step",
+                size);
     }
     return nn_largest(last_step(kind, shape, 8, RATE, 1, 0)) > 0 ||
-           nn_wrong_unless(report, NN_BREAKS_HABIT, "weights that start at 0, as biases do, never move");
+           nn_wrong_unless(report, NN_BREAKS_HABIT,
+                           "weights that start at 0, as biases do, never move");
 }
 
 static bool check_direction(nn_report *report, const nn_optimizer_kind *kind, ag_shape shape)
 {
-    if (!nn_same_values(ag_scale(last_step(kind, shape, 5, RATE, 1, 0), 1 / RATE), ag_scale(last_step(kind, shape, 5, RATE, 1, 0), 1 / RATE)))
-        return nn_wrong_unless(report, NN_BREAKS_HABIT, "two optimizers with the same gradients take different steps: keep all state in update.state, and none in a static variable");
+    if (!nn_same_values(ag_scale(last_step(kind, shape, 5, RATE, 1, 0), 1 / RATE),
+                        ag_scale(last_step(kind, shape, 5, RATE, 1, 0), 1 / RATE)))
+        return nn_wrong_unless(report, NN_BREAKS_HABIT,
+                               "two optimizers with the same gradients take different steps: keep "
+                               "all state in update.state, and none in a static variable");
     for (int steps = 1; steps <= 8; steps++)
         if (pace(kind, shape, steps, RATE, 1) < 0)
-            return nn_wrong(report, "step %d goes uphill: update.step is subtracted from the weight, so it must have the gradient's sign", steps);
-    if (!nn_same_values(ag_scale(last_step(kind, shape, 5, RATE, 1, 0), 1 / RATE), ag_scale(last_step(kind, shape, 5, RATE, -1, 0), -1 / RATE)))
-        return nn_wrong(report, "the opposite gradient does not give the opposite step: a size is taken without its square or absolute value, or the sign is lost");
+            return nn_wrong(report,
+                            "step %d goes uphill: update.step is subtracted from the weight, so it "
+                            "must have the gradient's sign",
+                            steps);
+    if (!nn_same_values(ag_scale(last_step(kind, shape, 5, RATE, 1, 0), 1 / RATE),
+                        ag_scale(last_step(kind, shape, 5, RATE, -1, 0), -1 / RATE)))
+        return nn_wrong(report, "the opposite gradient does not give the opposite step: a size is "
+                                "taken without its square or absolute value, or the sign is lost");
     return true;
 }
 
@@ -108,15 +128,28 @@ static bool check_scaling(nn_report *report, const nn_optimizer_kind *kind, ag_s
     const double by_rate = log2(pace(kind, shape, 20, 2 * RATE, 1) / usual);
     const double by_gradient = log10(pace(kind, shape, 20, RATE, 10) / usual);
     if (by_gradient < -0.2)
-        return nn_wrong_unless(report, NN_BREAKS_HABIT, "a gradient 10 times as large gives %.2g times the step: the divisor lacks its square root", pow(10, by_gradient));
+        return nn_wrong_unless(report, NN_BREAKS_HABIT,
+                               "a gradient 10 times as large gives %.2g times the step: the "
+                               "divisor lacks its square root",
+                               pow(10, by_gradient));
     if (by_gradient > 1.2)
-        return nn_wrong_unless(report, NN_BREAKS_HABIT, "a gradient 10 times as large gives %.3g times the step: the rule multiplies where it should divide", pow(10, by_gradient));
+        return nn_wrong_unless(report, NN_BREAKS_HABIT,
+                               "a gradient 10 times as large gives %.3g times the step: the rule "
+                               "multiplies where it should divide",
+                               pow(10, by_gradient));
     if (fabs(by_gradient - 0.5) < 0.05)
-        return nn_wrong_unless(report, NN_BREAKS_HABIT, "the step grows with the root of the gradient: what is under the root lacks its square, or the root is taken twice");
+        return nn_wrong_unless(report, NN_BREAKS_HABIT,
+                               "the step grows with the root of the gradient: what is under the "
+                               "root lacks its square, or the root is taken twice");
     if (fabs(by_rate) < 0.01)
-        return nn_wrong_unless(report, NN_IGNORES_INPUT, "the step ignores optimizer->rate, so neither --lr nor its schedule has any effect");
-    return fabs(by_rate - 1) < 0.05 || (by_rate > 1.9 ? nn_wrong_unless : nn_unusual)(report, NN_BREAKS_HABIT,
-               "twice the rate gives %.3g times the step: the rate must multiply the step once", pow(2, by_rate));
+        return nn_wrong_unless(
+            report, NN_IGNORES_INPUT,
+            "the step ignores optimizer->rate, so neither --lr nor its schedule has any effect");
+    return fabs(by_rate - 1) < 0.05 ||
+           (by_rate > 1.9 ? nn_wrong_unless : nn_unusual)(
+               report, NN_BREAKS_HABIT,
+               "twice the rate gives %.3g times the step: the rate must multiply the step once",
+               pow(2, by_rate));
 }
 
 static bool check_long_run(nn_report *report, const nn_optimizer_kind *kind, ag_shape shape)
@@ -132,11 +165,20 @@ static bool check_long_run(nn_report *report, const nn_optimizer_kind *kind, ag_
     }
     finish(&t);
     if (!(last < 100 || last < 1.5 * halfway))
-        return nn_wrong_unless(report, NN_GROWS, "under a steady gradient the step grows without bound, to %.3g times the rate after %d: "
-                               "a running mean lacks its decay or its 1 - β", last, 2 * LONG_RUN);
+        return nn_wrong_unless(report, NN_GROWS,
+                               "under a steady gradient the step grows without bound, to %.3g "
+                               "times the rate after %d: "
+                               "a running mean lacks its decay or its 1 - β",
+                               last, 2 * LONG_RUN);
     if (!(last > 1e-5))
-        return nn_wrong_unless(report, NN_BREAKS_HABIT, "under a steady gradient the step dies away, to %.3g times the rate after %d", last, 2 * LONG_RUN);
-    return turned < 0 || nn_wrong_unless(report, NN_BREAKS_HABIT, "%d steps after the gradient has turned round, the step still has not: the momentum never decays", LONG_RUN);
+        return nn_wrong_unless(
+            report, NN_BREAKS_HABIT,
+            "under a steady gradient the step dies away, to %.3g times the rate after %d", last,
+            2 * LONG_RUN);
+    return turned < 0 || nn_wrong_unless(report, NN_BREAKS_HABIT,
+                                         "%d steps after the gradient has turned round, the step "
+                                         "still has not: the momentum never decays",
+                                         LONG_RUN);
 }
 
 static bool is_setting(const nn_optimizer_kind *kind, double value)
@@ -147,9 +189,10 @@ static bool is_setting(const nn_optimizer_kind *kind, double value)
     return found;
 }
 
-/* The steps that follow after one state was multiplied by `factor`. Sets the share of that state which a
- * step without any gradient then leaves, or NaN if it holds nothing. */
-static ag_tensor *tampered_step(const nn_optimizer_kind *kind, ag_shape shape, int state, double factor, double *kept)
+/* The steps that follow after one state was multiplied by `factor`. Sets the share of that state
+ * which a step without any gradient then leaves, or NaN if it holds nothing. */
+static ag_tensor *tampered_step(const nn_optimizer_kind *kind, ag_shape shape, int state,
+                                double factor, double *kept)
 {
     trial t;
     start(&t, kind, shape, RATE);
@@ -180,10 +223,17 @@ static bool check_state(nn_report *report, const nn_optimizer_kind *kind, const 
     for (int s = 0; s < NN_MOST_STATES && kind->state[s]; s++) {
         double kept;
         if (!state_matters(kind, shapes[0], s, &kept) && !state_matters(kind, shapes[1], s, &kept))
-            return nn_wrong_unless(report, NN_LEAVES_UNUSED, isnan(kept) ? "the state \"%s\" stays at 0: the rule never stores its new value" :
-                                   "the state \"%s\" has no effect on later steps: it is overwritten, or the step is computed without it", kind->state[s]);
+            return nn_wrong_unless(
+                report, NN_LEAVES_UNUSED,
+                isnan(kept) ? "the state \"%s\" stays at 0: the rule never stores its new value"
+                            : "the state \"%s\" has no effect on later steps: it is overwritten, "
+                              "or the step is computed without it",
+                kind->state[s]);
         if (kept > 0 && kept < 0.5 && !is_setting(kind, kept) && is_setting(kind, 1 - kept))
-            return nn_wrong_unless(report, NN_BREAKS_HABIT, "each step keeps %.3g of the state \"%s\", where a setting says %.3g: β and 1 - β have changed places", kept, kind->state[s], 1 - kept);
+            return nn_wrong_unless(report, NN_BREAKS_HABIT,
+                                   "each step keeps %.3g of the state \"%s\", where a setting says "
+                                   "%.3g: β and 1 - β have changed places",
+                                   kept, kind->state[s], 1 - kept);
     }
     return true;
 }
@@ -192,9 +242,12 @@ static bool check_state(nn_report *report, const nn_optimizer_kind *kind, const 
 static bool check_runs(nn_report *report, const nn_optimizer_kind *kind)
 {
     ag_tensor *step = ag_scale(last_step(kind, AG_SHAPE(50, COUNT), 8, RATE, 1, 0.1), 1 / RATE);
-    return kind->whole_tensors || nn_same_values(ag_slice(step, 0, 0, 1), ag_slice(step, 0, 49, 50)) ||
-           nn_wrong(report, "equal weights with equal gradients take different steps in different runs of one parameter: "
-                    "a rule that takes a norm or a mean, or goes by position, needs .whole_tensors = true");
+    return kind->whole_tensors ||
+           nn_same_values(ag_slice(step, 0, 0, 1), ag_slice(step, 0, 49, 50)) ||
+           nn_wrong(report, "equal weights with equal gradients take different steps in different "
+                            "runs of one parameter: "
+                            "a rule that takes a norm or a mean, or goes by position, needs "
+                            ".whole_tensors = true");
 }
 
 static ag_tensor *outcome(const void *kind)
@@ -205,7 +258,9 @@ static ag_tensor *outcome(const void *kind)
         trial t;
         start(&t, kind, run % 2 ? AG_SHAPE(COUNT) : AG_SHAPE(ROWS, COLUMNS), RATE);
         for (int i = 0; i < STEPS; i++)
-            steps[run * STEPS + i] = ag_reshape(step_for(&t, uneven(i) * pow(10, i % 3 - (run < 2 ? 1 : 8)), run < 2), AG_SHAPE(COUNT));
+            steps[run * STEPS + i] =
+                ag_reshape(step_for(&t, uneven(i) * pow(10, i % 3 - (run < 2 ? 1 : 8)), run < 2),
+                           AG_SHAPE(COUNT));
         finish(&t);
     }
     return ag_scale(ag_concat_all(4 * STEPS, steps, 0), 1e12);
@@ -218,8 +273,10 @@ nn_remark nn_check_optimizer(const nn_optimizer_kind *kind)
     const ag_shape shapes[] = {AG_SHAPE(ROWS, COLUMNS), AG_SHAPE(COUNT)};
     bool well = true;
     for (int i = 0; i < 2 && well; i++)
-        well = check_finite(&report, kind, shapes[i]) && check_direction(&report, kind, shapes[i]) &&
+        well = check_finite(&report, kind, shapes[i]) &&
+               check_direction(&report, kind, shapes[i]) &&
                check_scaling(&report, kind, shapes[i]) && check_long_run(&report, kind, shapes[i]);
-    (void)(well && check_state(&report, kind, shapes) && check_runs(&report, kind) && NN_CHECK_SETTINGS(&report, kind, outcome));
+    (void)(well && check_state(&report, kind, shapes) && check_runs(&report, kind) &&
+           NN_CHECK_SETTINGS(&report, kind, outcome));
     return nn_report_end(&report);
 }

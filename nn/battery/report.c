@@ -8,7 +8,8 @@
 
 nn_report nn_report_begin(unsigned on_purpose)
 {
-    nn_report report = {.remark = {.ok = true, .text = "all is well"}, on_purpose, ag_get_context()};
+    nn_report report = {
+        .remark = {.ok = true, .text = "all is well"}, on_purpose, ag_get_context()};
     ag_set_mode(AG_EVALUATE);
     ag_seed(1);
     ag_tape_reset();
@@ -22,10 +23,12 @@ nn_remark nn_report_end(const nn_report *report)
     return report->remark;
 }
 
-static void write_finding(char *text, size_t size, nn_purpose purpose, const char *format, va_list arguments)
+static void write_finding(char *text, size_t size, nn_purpose purpose, const char *format,
+                          va_list arguments)
 {
-    static const char *const names[] = {"NN_DETACHES", "NN_LEAVES_UNUSED", "NN_IGNORES_INPUT", "NN_GROWS",
-                                        "NN_OVERFLOWS", "NN_STARTS_UNEVEN", "NN_BREAKS_HABIT"};
+    static const char *const names[] = {"NN_DETACHES",    "NN_LEAVES_UNUSED", "NN_IGNORES_INPUT",
+                                        "NN_GROWS",       "NN_OVERFLOWS",     "NN_STARTS_UNEVEN",
+                                        "NN_BREAKS_HABIT"};
     FILE *out = ag_open_text(text, size);
     vfprintf(out, format, arguments);
     if (purpose)
@@ -70,8 +73,8 @@ nn_place_text nn_place_of(const ag_tensor *x)
 {
     nn_place_text place;
     char *path = ag_path_of(x);
-    snprintf(place.text, sizeof place.text, "the %.20s %s at %.100s", x->op ? x->op->name : "parameter",
-             ag_shape_text(x->shape).text, path);
+    snprintf(place.text, sizeof place.text, "the %.20s %s at %.100s",
+             x->op ? x->op->name : "parameter", ag_shape_text(x->shape).text, path);
     free(path);
     return place;
 }

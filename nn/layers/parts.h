@@ -35,9 +35,10 @@ typedef struct {
 typedef enum {
     NN_DETACHES = 1 << 0,      /* ag_detach holds back some gradient */
     NN_LEAVES_UNUSED = 1 << 1, /* a result, parameter, gate or setting has no effect */
-    NN_IGNORES_INPUT = 1 << 2, /* such as the query, the keys, the word order or the learning rate */
-    NN_GROWS = 1 << 3,         /* a state or a step has no bound */
-    NN_OVERFLOWS = 1 << 4,     /* large inputs give infinity or NaN */
+    NN_IGNORES_INPUT =
+        1 << 2,            /* such as the query, the keys, the word order or the learning rate */
+    NN_GROWS = 1 << 3,     /* a state or a step has no bound */
+    NN_OVERFLOWS = 1 << 4, /* large inputs give infinity or NaN */
     NN_STARTS_UNEVEN = 1 << 5, /* it starts saturated, or with a high loss, or learns slowly */
     NN_BREAKS_HABIT = 1 << 6   /* it departs from what its kind usually does, as the message says */
 } nn_purpose;

@@ -40,13 +40,12 @@ static void diagnose(const trial *t, const char *const gates[], const char *cons
         for (int other = gate + 1; other < t->gates; other++)
             if (explains(t, 0, gate, other))
                 ck_abort_msg("the %s and %s gates are swapped", gates[gate], gates[other]);
-    ck_abort_msg(
-        "the step does not compute the equations at the top of its file. If you "
-        "mean it to differ, make it a cell of your own: see examples/templates/cell.c");
+    ck_abort_msg("the step does not compute the equations at the top of its file. If you "
+                 "mean it to differ, make it a cell of your own: see examples/templates/cell.c");
 }
 
 void assert_cell_equations(const char *name, unit_equations equations, const char *const gates[],
-                              const char *const mistakes[])
+                           const char *const mistakes[])
 {
     nn_parameters parameters = {.most_to_fill = 1};
     nn_cell cell = nn_cell_new(&parameters, name, nn_cell_named(name), 1, HIDDEN);

@@ -15,7 +15,7 @@ typedef unit_state (*unit_equations)(const double x[], const double u[], unit_st
 
 /* mistakes[i] describes mistake i + 1, and the list ends with NULL. Extra parameters are zero. */
 void assert_cell_equations(const char *name, unit_equations equations, const char *const gates[],
-                              const char *const mistakes[]);
+                           const char *const mistakes[]);
 
 static inline double sigmoid(double x)
 {

@@ -28,3 +28,32 @@ ag_tensor *test_take_gradients(const nn_parameters *parameters)
     nn_parameters_zero_gradients(parameters);
     return all;
 }
+
+/* Random numbers follow from the path, so the same can be drawn again there. */
+static ag_tensor *drawn_at(const char *path, ag_shape shape, double bound)
+{
+    char name[64];
+    size_t length = strcspn(path, "/");
+    snprintf(name, sizeof name, "%.*s", (int)length, path);
+    ag_set_step(ag_get_step());
+    ag_enter(name);
+    ag_tensor *x = path[length] ? drawn_at(path + length + 1, shape, bound)
+                                : ag_fill_uniform(ag_constant(shape, NULL), bound);
+    ag_leave();
+    return x;
+}
+
+void assert_start(const nn_parameters *parameters, const char *path, ag_shape shape, int fan_in)
+{
+    const ag_tensor *x = nn_parameters_find(parameters, path);
+    ck_assert_msg(x, "there is no parameter named %s, which stored models need", path);
+    ck_assert_msg(ag_shape_equal(x->shape, shape), "the parameter %s must be %s, not %s", path,
+                  ag_shape_text(shape).text, ag_shape_text(x->shape).text);
+    const double bound = fan_in ? 1 / sqrt(fan_in) : 0;
+    ck_assert_msg(
+        nn_same_values(x, drawn_at(path, shape, bound)),
+        "the parameter %s %s starts within ±%.3g, but should start within ±%.3g: check its "
+        "initialization and its fan-in, which is %d here",
+        path, ag_shape_text(shape).text, nn_largest(x) / nn_largest(drawn_at(path, shape, 1)),
+        bound, fan_in);
+}

@@ -38,22 +38,41 @@ const char *test_mismatch(const ag_tensor *x, ag_numbers which, const double exp
     } while (0)
 
 /* The battery finds nothing wrong, and nothing unusual either. */
-#define assert_no_remark(check)                        \
-    do {                                               \
-        nn_remark remark_ = (check);                   \
-        ck_assert_msg(remark_.ok, "%s", remark_.text); \
+#define assert_no_remark(check)                                  \
+    do {                                                         \
+        nn_remark remark_ = (check);                             \
+        ck_assert_msg(remark_.ok, "%s", remark_.text);           \
         ck_assert_msg(!*remark_.unusual, "%s", remark_.unusual); \
     } while (0)
 
 /* `remark` says what it means if the two numbers differ. */
-#define assert_near(got, expected, remark) \
-    do { \
-        const double got_ = (got), expected_ = (expected); \
-        ck_assert_msg(fabs(got_ - expected_) <= 2e-5 * fabs(expected_) + 1e-7, "%s (%g, not %g)", remark, got_, expected_); \
+#define assert_near(got, expected, remark)                                                        \
+    do {                                                                                          \
+        const double got_ = (got), expected_ = (expected);                                        \
+        ck_assert_msg(fabs(got_ - expected_) <= 2e-5 * fabs(expected_) + 1e-7, "%s (%g, not %g)", \
+                      remark, got_, expected_);                                                   \
     } while (0)
 
 #define assert_contains(text, part) \
     ck_assert_msg(strstr(text, part), "\"%s\" is missing from: %.900s", part, text)
+
+/* Holds code against its equation, written out with ops: first without dropout, and then with it.
+ */
+#define assert_equation(got, expected, remark, dropout_remark) \
+    do {                                                       \
+        ag_set_mode(AG_EVALUATE);                              \
+        assert_same(got, expected, remark);                    \
+        ag_set_mode(AG_TRAIN);                                 \
+        ag_set_step(1);                                        \
+        const ag_tensor *got_ = (got);                         \
+        ag_set_step(1);                                        \
+        assert_same(got_, expected, dropout_remark);           \
+        ag_set_mode(AG_EVALUATE);                              \
+    } while (0)
+
+/* The parameter has that shape, and starts uniform within ±1/√fan_in; or at zero, for a fan_in of
+ * 0. */
+void assert_start(const nn_parameters *parameters, const char *path, ag_shape shape, int fan_in);
 
 /* All of the parameters' gradients as one constant, after which they are zeroed. */
 ag_tensor *test_take_gradients(const nn_parameters *parameters);

@@ -3,6 +3,7 @@
 
 #include <ftw.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,26 +60,76 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
     return remove(path);
 }
 
-int main(void)
+static TCase *new_case(Suite *suite, const TTest *test)
+{
+    TCase *file_tests = tcase_create(strrchr(test->file, '/') + 1);
+    tcase_set_timeout(file_tests, SECONDS_PER_TEST);
+    suite_add_tcase(suite, file_tests);
+    return file_tests;
+}
+
+static bool run_all(void)
+{
+    Suite *suite = suite_create("gradus");
+    TCase *file_tests = NULL;
+    for (int i = 0; i < test_count; i++) {
+        if (i == 0 || strcmp(tests[i]->file, tests[i - 1]->file) != 0)
+            file_tests = new_case(suite, tests[i]);
+        tcase_add_test(file_tests, tests[i]);
+    }
+    SRunner *runner = srunner_create(suite);
+    srunner_run_all(runner, CK_ENV);
+    bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
+    srunner_free(runner);
+    return passed;
+}
+
+/* Says nothing unless it fails. */
+static bool run_one(const TTest *test)
+{
+    Suite *suite = suite_create("gradus");
+    tcase_add_test(new_case(suite, test), test);
+    SRunner *runner = srunner_create(suite);
+    srunner_run_all(runner, CK_SILENT);
+    bool passed = srunner_ntests_failed(runner) == 0;
+    if (!passed) {
+        TestResult **failures = srunner_failures(runner);
+        bool crashed = tr_rtype(failures[0]) == CK_ERROR;
+        printf("\nWrong: %s%s\n  found by %s:%d, which tests that ",
+               crashed ? "the code stopped before the test's end: " : "", tr_msg(failures[0]),
+               test->file, test->line);
+        for (const char *letter = test->name; *letter; letter++)
+            putchar(*letter == '_' ? ' ' : *letter);
+        puts("\n");
+        free(failures);
+    }
+    srunner_free(runner);
+    return passed;
+}
+
+/* Runs those suites in that order, and stops at the first failure: the rest often follow from it.
+ */
+static bool run_until_failure(int count, char *const files[])
+{
+    int passed = 0;
+    for (int f = 0; f < count; f++)
+        for (int i = 0; i < test_count; i++)
+            if (strcmp(tests[i]->file, files[f]) == 0) {
+                if (!run_one(tests[i]))
+                    return false;
+                passed++;
+            }
+    printf("All %d tests of %d suite%s pass.\n", passed, count, count == 1 ? "" : "s");
+    return passed > 0;
+}
+
+int main(int count, char *arguments[])
 {
     if (!mkdtemp(run_folder)) {
         perror(run_folder);
         return EXIT_FAILURE;
     }
-    Suite *suite = suite_create("gradus");
-    TCase *file_tests = NULL;
-    for (int i = 0; i < test_count; i++) {
-        if (i == 0 || strcmp(tests[i]->file, tests[i - 1]->file) != 0) {
-            file_tests = tcase_create(strrchr(tests[i]->file, '/') + 1);
-            tcase_set_timeout(file_tests, SECONDS_PER_TEST);
-            suite_add_tcase(suite, file_tests);
-        }
-        tcase_add_test(file_tests, tests[i]);
-    }
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    int passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
-    srunner_free(runner);
+    bool passed = count > 1 ? run_until_failure(count - 1, arguments + 1) : run_all();
     nftw(run_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
     return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

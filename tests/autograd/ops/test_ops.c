@@ -72,6 +72,13 @@ TEST(functions_of_each_element_pass_the_battery)
     assert_no_remark(nn_check_op(ag_sqrt, (nn_layer_test){.positive_inputs = true}));
 }
 
+TEST(relu_passes_no_gradient_at_zero)
+{
+    ag_tensor *x = VARIABLE(AG_SHAPE(4), -1, 0, 0.5, 2);
+    ag_backward(ag_sum(ag_relu(x)));
+    assert_gradient(x, "relu must pass the gradient just where its input is above 0", 0, 0, 1, 1);
+}
+
 TEST(tanh_multiplies_its_slope_by_the_upstream_gradient)
 {
     ag_tensor *x = VARIABLE(AG_SCALAR, 0.5);
@@ -141,6 +148,13 @@ TEST(the_largest_element_gets_all_of_the_gradient)
     ag_tensor *x = VARIABLE(AG_SHAPE(2, 3), 1, 7, 3, 4, 5, -6);
     assert_values(ag_max_over(x, 0), "a maximum over axis 0 compares the rows", 4, 7, 3);
     assert_values(ag_max_over(x, -1), "a maximum over the last axis is each row's", 7, 5);
+    assert_values(ag_max_over(VARIABLE(AG_SHAPE(3), -3, -1, -2), 0),
+                  "the maximum of numbers below 0 is below 0", -1);
+    ck_assert_msg(isnan(ag_value(ag_max_over(VARIABLE(AG_SHAPE(3), 1, NAN, 2), 0), 0)),
+                  "a maximum must not hide a NaN");
+    ag_tensor *tied = VARIABLE(AG_SHAPE(3), 2, 5, 5);
+    ag_backward(ag_max_over(tied, 0));
+    assert_gradient(tied, "of equal largest elements, only the first gets the gradient", 0, 1, 0);
     assert_gradients_check(ag_max_over(nn_random_variable(AG_SHAPE(2, 4, 3)), 1));
 }
 
@@ -152,7 +166,19 @@ TEST(sums_have_their_values_and_gradients)
     assert_values(ag_sum_over(x, 0), "a sum over axis 0 adds the rows", 5, 7, 9);
     assert_values(ag_sum_over(x, -1), "a sum over the last axis adds within rows", 6, 15);
     assert_values(ag_argmax(VARIABLE(AG_SHAPE(2, 3), 1, 5, 5, -1, -2, -3)),
-                  "argmax is the first largest", 1, 0);
+                  "argmax must give the first of equal largest elements", 1, 0);
+    assert_values(ag_argmax(VARIABLE(AG_SHAPE(2, 3), 1, 2, 3, NAN, NAN, NAN)),
+                  "argmax must reach the last position, and never pass it", 2, 2);
+    ag_tensor *cube = ag_reshape(ag_range(12), AG_SHAPE(2, 3, 2));
+    assert_values(ag_sum_over(cube, 1),
+                  "a sum over a middle axis reads the wrong elements: check its strides", 6, 9, 24,
+                  27);
+    assert_values(ag_max_over(cube, 1),
+                  "a maximum over a middle axis reads the wrong elements: check its strides", 4, 5,
+                  10, 11);
+    ag_tensor *long_list = ag_add(ag_constant(AG_SHAPE(100000), NULL), ag_scalar(0.1));
+    assert_near(ag_value(ag_sum(long_list), 0), 10000,
+                "a long sum loses its small terms: add them up in a double");
     for (int axis = 0; axis < 3; axis++)
         assert_gradients_check(ag_sum_over(nn_random_variable(AG_SHAPE(2, 3, 4)), axis));
     assert_gradients_check(ag_mean(x));
@@ -177,6 +203,8 @@ TEST(softmax_and_its_relatives_have_their_gradients)
         assert_gradients_check(ag_softmax(nn_random_variable(AG_SHAPE(2, 3, 4)), axis));
         assert_gradients_check(ag_log_softmax(nn_random_variable(AG_SHAPE(2, 3, 4)), axis));
     }
+    assert_values(ag_cross_entropy(VARIABLE(AG_SHAPE(2, 2), 0, log(3), 5, 5 + log(4)), IDS(0, 1)),
+                  "cross_entropy is -log softmax at each row's own target", log(4), log(1.25));
     assert_gradients_check(ag_cross_entropy(two_by_three(), IDS(2, 0)));
     assert_gradients_check(ag_smoothed_cross_entropy(two_by_three(), IDS(1, 1), 0.2));
 }
@@ -199,7 +227,9 @@ TEST(softmax_and_its_relatives_survive_large_logits)
 TEST(smoothing_spreads_the_target)
 {
     ag_tensor *x = VARIABLE(AG_SHAPE(1, 2), 0, log(3));
-    assert_values(ag_smoothed_cross_entropy(x, IDS(1), 0.2), "the target must be 0.1 and 0.9",
+    assert_values(ag_smoothed_cross_entropy(x, IDS(1), 0.2),
+                  "smoothing must leave 1 - s on the target and spread s evenly over all classes, "
+                  "the target among them",
                   -0.1 * log(0.25) - 0.9 * log(0.75));
 }
 

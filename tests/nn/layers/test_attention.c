@@ -1,53 +1,28 @@
 #include "tests/support/tensors.h"
 
-TEST(padding_gets_no_weight)
+TEST(the_layer_passes_the_battery)
 {
-    ag_tensor *scores = VARIABLE(AG_SHAPE(2, 3), 1, 1, 1, 1, 1, 1);
-    ag_nan_trace trace;
-    ag_nan_trace_start(&trace, false);
-    ag_tensor *weights =
-        nn_masked_softmax(scores, ag_reshape(IDS(1, 1, 0, 0, 0, 0), scores->shape));
-    ag_nan_trace_stop(&trace);
-    ck_assert_msg(
-        !trace.found,
-        "a row that is all padding gives NaN: mask with a large finite number, not infinity");
-    ck_assert_msg(ag_value(weights, 0) != 1, "attention weights sum to 1 over the batch, not over "
-                                             "source positions: check the softmax axis");
-    assert_values(weights, "two real positions share the weight, and padding has none", 0.5, 0.5, 0,
-                  0, 0, 0);
-    assert_gradients_check(weights);
+    assert_no_remark(nn_check_score(nn_score_named("general")));
 }
 
-TEST(padding_gets_no_weight_even_beside_very_low_scores)
-{
-    ag_tensor *weights = nn_masked_softmax(VARIABLE(AG_SHAPE(3), -5000, -5000, 0), IDS(1, 1, 0));
-    assert_values(weights, "the mask's filler is too mild: padding outscores the real positions",
-                  0.5, 0.5, 0);
-}
-
-/* The scores of the states [1, 0] and [1, 2] for the query [3, -1], with weights of 0.1, 0.2, ...
- */
-static ag_tensor *scores_of(const char *kind)
+TEST(the_memory_has_the_states_and_their_keys)
 {
     nn_parameters parameters = {0};
-    nn_attention attention = nn_attention_new(&parameters, "attention", nn_score_named(kind), 2, 2);
-    for (int i = 0; i < parameters.count; i++)
-        for (size_t j = 0; j < ag_count(parameters.tensors[i]); j++)
-            parameters.tensors[i]->data[j] = 0.1 * (j + 1);
-    nn_memory memory = nn_attention_memory(
-        &attention, nn_pack(VARIABLE(AG_SHAPE(1, 2, 2), 1, 0, 1, 2), (int[]){2}));
-    ag_tensor *scores =
-        attention.kind->score(&attention, VARIABLE(AG_SHAPE(1, 2), 3, -1), memory.keys);
+    nn_attention attention =
+        nn_attention_new(&parameters, "attention", nn_score_named("general"), 4, 4);
+    nn_sequences states = nn_pack(nn_random_variable(AG_SHAPE(2, 3, 4)), (int[]){2, 3});
+    nn_memory memory = nn_attention_memory(&attention, states);
+    assert_same(memory.states, nn_unpack(states),
+                "the memory's states must be the encoder's, and not the keys");
+    assert_same(memory.keys, ag_matmul(memory.states, attention.weights[0]),
+                "the memory's keys must come from the score's `keys`");
+    ag_tensor *query = nn_random_variable(AG_SHAPE(2, 4));
+    assert_same(
+        nn_attend(&attention, query, memory).weights,
+        nn_masked_softmax(attention.kind->score(&attention, query, memory.keys), memory.mask),
+        "the weights must be the softmax of the query's scores against the keys, not against the "
+        "states");
     nn_parameters_free(&parameters);
-    return scores;
-}
-
-TEST(each_score_has_its_value)
-{
-    assert_values(scores_of("dot"), "dot is h . s", 3, 1);
-    assert_values(scores_of("general"), "general is h . (s W)", 0.1, 1.1);
-    assert_values(scores_of("concat"), "concat is v . tanh(h W_query + s W_key + b)",
-                  0.1 * tanh(0.2) + 0.2 * tanh(0.6), 0.1 * tanh(0.8) + 0.2 * tanh(1.4));
 }
 
 static void attend_across_widths(const char *kind)
@@ -74,11 +49,6 @@ TEST(only_dot_needs_equal_widths)
     attend_across_widths("concat");
 }
 
-TEST(the_layer_passes_the_battery)
-{
-    assert_no_remark(nn_check_score(nn_score_named("general")));
-}
-
 TEST(a_bias_adds_to_the_scores_but_not_on_padding)
 {
     nn_attention attention = nn_attention_new(NULL, "attention", nn_score_named("dot"), 2, 2);
@@ -86,5 +56,6 @@ TEST(a_bias_adds_to_the_scores_but_not_on_padding)
     nn_memory memory = nn_attention_memory(&attention, nn_pack(states, (int[]){2, 3}));
     memory.bias = VARIABLE(AG_SHAPE(2, 3), log(3), 0, 50, 0, 0, log(2));
     assert_values(nn_attend(&attention, nn_random_variable(AG_SHAPE(2, 2)), memory).weights,
-                  "the bias comes before the mask and the softmax", 0.75, 0.25, 0, 0.25, 0.25, 0.5);
+                  "the bias must be added to the scores, before the mask and the softmax", 0.75,
+                  0.25, 0, 0.25, 0.25, 0.5);
 }

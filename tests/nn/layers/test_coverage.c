@@ -9,16 +9,23 @@ TEST(the_loss_counts_only_looking_again)
 {
     assert_values(loss_of(VARIABLE(AG_SHAPE(1, 2, 2), 1, 0, 0, 1)),
                   "coverage must not include the step's own attention", 0);
-    assert_values(loss_of(VARIABLE(AG_SHAPE(1, 2, 2), 1, 0, 1, 0)), "a full repeat costs 1", 1);
-    assert_values(loss_of(VARIABLE(AG_SHAPE(1, 3, 2), 0.9, 0.1, 0.4, 0.6, 0.2, 0.8)),
-                  "coverage sums all earlier steps", (0.4 + 0.1) + (0.2 + 0.7));
+    assert_values(
+        loss_of(VARIABLE(AG_SHAPE(1, 2, 2), 1, 0, 1, 0)),
+        "a full repeat costs 1: the loss is the minimum of the attention and the earlier coverage",
+        1);
+    assert_values(
+        loss_of(VARIABLE(AG_SHAPE(1, 3, 2), 0.9, 0.1, 0.4, 0.6, 0.2, 0.8)),
+        "the loss is Σ min(a, c), where the coverage c sums the attention of all earlier steps",
+        (0.4 + 0.1) + (0.2 + 0.7));
 }
 
 TEST(the_penalty_counts_only_what_is_missing)
 {
     ag_tensor *covered = VARIABLE(AG_SHAPE(2, 3), 0.5, 3, 0, 0, 1, 1);
     ag_tensor *penalty = nn_coverage_penalty(covered, VARIABLE(AG_SHAPE(2, 3), 1, 1, 0, 1, 1, 1));
-    assert_values(penalty, "padding and full coverage cost nothing, and none is not infinite",
+    assert_values(penalty,
+                  "the penalty is Σ log min(c + ε, 1) over the real positions: padding and "
+                  "coverage above 1 cost nothing, and none is not infinite",
                   log(0.5), log(1e-6));
 }
 
@@ -30,7 +37,8 @@ TEST(the_bias_is_the_coverage_times_the_querys_strength)
     coverage.strength.bias->data[0] = -1;
     ag_tensor *bias = nn_coverage_bias(&coverage, VARIABLE(AG_SHAPE(2, 1), 0, 2),
                                        VARIABLE(AG_SHAPE(2, 3), 0, 1, 2, 1, 0, 0.5));
-    assert_values(bias, "c (w h + b)", 0, -1, -2, 3, 0, 1.5);
+    assert_values(bias, "the bias is the coverage times the query's strength, c (w h + b)", 0, -1,
+                  -2, 3, 0, 1.5);
     nn_parameters_free(&parameters);
 }
 

@@ -10,7 +10,8 @@ TEST(it_multiplies_and_adds_the_bias)
 {
     nn_parameters parameters = {0};
     nn_linear linear = nn_linear_new(&parameters, "linear", 3, 2);
-    ck_assert_double_le(ag_summarize(linear.weight, AG_VALUES).greatest, 1 / sqrt(3));
+    assert_start(&parameters, "linear/weight", AG_SHAPE(3, 2), 3);
+    assert_start(&parameters, "linear/bias", AG_SHAPE(2), 3);
     memcpy(linear.weight->data, (ag_real[]){1, 0, 0, 1, 2, -1}, 6 * sizeof(ag_real));
     memcpy(linear.bias->data, (ag_real[]){10, 20}, 2 * sizeof(ag_real));
     assert_values(nn_linear_forward(&linear, VARIABLE(AG_SHAPE(3), 0, 0, 0)),
@@ -20,16 +21,4 @@ TEST(it_multiplies_and_adds_the_bias)
     assert_no_remark(
         nn_check_layer((nn_layer_test){.forward = forward, .layer = &linear, .width = 3}));
     nn_parameters_free(&parameters);
-}
-
-static void same_name_twice(void)
-{
-    nn_parameters parameters = {0};
-    nn_linear_new(&parameters, "linear", 3, 2);
-    nn_linear_new(&parameters, "linear", 2, 2);
-}
-
-TEST(two_layers_cannot_share_a_name)
-{
-    assert_aborts(same_name_twice, "two parameters are named linear/weight");
 }

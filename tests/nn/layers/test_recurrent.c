@@ -52,6 +52,10 @@ TEST(a_stack_is_its_cells_run_by_hand)
         nn_recurrent_forward(&stack, nn_pack(ag_unsqueeze(x, 0), (int[]){4}));
 
     for (int layer = 0; layer < 2; layer++) {
+        ck_assert_msg(result.final[layer].h && result.final[layer].c,
+                      "each layer must leave its final h and c");
+        ck_assert_msg(ag_size(result.final[layer].c, 1) == HIDDEN,
+                      "the final c must have both directions side by side, as h does");
         const nn_cell *cells = stack.cells[layer];
         ag_tensor *forward = by_hand(&cells[NN_FORWARD], x, NN_FORWARD),
                   *reverse = by_hand(&cells[NN_REVERSE], x, NN_REVERSE);
@@ -68,5 +72,42 @@ TEST(a_stack_is_its_cells_run_by_hand)
         x = ag_concat(forward, reverse, 1);
     }
     assert_same(result.outputs.rows, x, "the outputs must be the top layer's, forward half first");
+    nn_parameters_free(&parameters);
+}
+
+TEST(dropout_falls_between_the_layers)
+{
+    nn_parameters parameters = {0};
+    nn_recurrent stack = stack_of(&parameters, "rnn", 2, false);
+    ag_tensor *x = nn_random_variable(AG_SHAPE(4, IN));
+    nn_sequences packed = nn_pack(ag_unsqueeze(x, 0), (int[]){4});
+    assert_equation(nn_recurrent_forward(&stack, packed).outputs.rows,
+                    by_hand(stack.cells[1], nn_dropout(by_hand(stack.cells[0], x, NN_FORWARD), 0.2),
+                            NN_FORWARD),
+                    "each layer must read the outputs of the one below",
+                    "dropout must fall between the layers, and not on the first one's input");
+    assert_same(nn_recurrent_forward(&stack, packed).inputs.rows, x,
+                "the inputs must be handed back as they came");
+    nn_parameters_free(&parameters);
+}
+
+static void no_layer(void)
+{
+    stack_of(&(nn_parameters){0}, "rnn", 0, false);
+}
+
+static void too_many_layers(void)
+{
+    stack_of(&(nn_parameters){0}, "rnn", NN_MAX_LAYERS + 1, false);
+}
+
+TEST(a_stack_has_from_one_to_six_layers)
+{
+    assert_aborts(no_layer, "not 0");
+    assert_aborts(too_many_layers, "not 7");
+    nn_parameters parameters = {0};
+    stack_of(&parameters, "rnn", NN_MAX_LAYERS, true);
+    assert_start(&parameters, "reverse/layer 5/input/weight", AG_SHAPE(HIDDEN, HIDDEN / 2),
+                 HIDDEN / 2);
     nn_parameters_free(&parameters);
 }

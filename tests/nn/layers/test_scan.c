@@ -6,30 +6,6 @@ static nn_sequences three_sentences(void)
     return nn_pack_sentences(3, (nn_sentence[]){SENTENCE(1, 2), SENTENCE(3, 4, 5), SENTENCE(6)});
 }
 
-TEST(packing_goes_by_time_and_then_by_length)
-{
-    nn_sequences packed = three_sentences();
-    assert_values(packed.rows, "rows go by time, the longest sentence first", 3, 1, 6, 4, 2, 5);
-    assert_values(nn_unpack(packed), "unpacking restores the order, with zeros as padding", 1, 2, 0,
-                  3, 4, 5, 6, 0, 0);
-    assert_same(nn_pack(nn_unpack(packed), (int[]){2, 3, 1}).rows, packed.rows,
-                "pack must undo unpack");
-}
-
-TEST(the_padding_mask_marks_real_tokens)
-{
-    ag_tensor *mask = nn_padding_mask(three_sentences().packing);
-    const double expected[] = {1, 1, 0, 1, 1, 1, 1, 0, 0};
-    const double turned[] = {1, 1, 1, 1, 1, 0, 0, 1, 0}, inverted[] = {0, 0, 1, 0, 0, 0, 0, 1, 1};
-    ck_assert_msg(test_mismatch(mask, AG_VALUES, turned, 9),
-                  "the mask lies on the wrong axis: it is [time, batch]");
-    ck_assert_msg(test_mismatch(mask, AG_VALUES, inverted, 9),
-                  "the mask is inverted: it is 1 at the padding");
-    ck_assert_msg(ag_value(mask, 2) == 0,
-                  "the mask lets in the padding just past a sentence's end");
-    ck_assert_ptr_null(test_mismatch(mask, AG_VALUES, expected, 9));
-}
-
 /* Appends a digit to a number, which so records what the sentence saw, and in what order. */
 static void append_digit(const void *layer, nn_step *step)
 {
@@ -63,4 +39,68 @@ TEST(in_reverse_each_sentence_begins_at_its_own_last_token)
     assert_values(nn_unpack(nn_with_rows(three_sentences(), scanned.output.part[0])),
                   "in reverse, an output must stay at its token's position", 721, 72, 0, -8543,
                   -854, -85, 192, 0, 0);
+}
+
+/* Sorted by length these come in the order 1, 2, 0, which is not its own inverse. */
+TEST(each_sentence_keeps_its_own_state_and_memory_through_the_sorting)
+{
+    nn_sequences x =
+        nn_pack_sentences(3, (nn_sentence[]){SENTENCE(1), SENTENCE(2, 3, 4), SENTENCE(5, 6)});
+    for (nn_direction direction = NN_FORWARD; direction <= NN_REVERSE; direction++) {
+        nn_scanned scanned = nn_scan(append_digit, NULL, x, (nn_bundle){{IDS(1, -1, 2)}},
+                                     (nn_bundle){{IDS(7, 8, 9)}}, direction);
+        ag_tensor *outputs = nn_unpack(nn_with_rows(x, scanned.output.part[0]));
+        ck_assert_msg(
+            fabs(ag_value(outputs, 0)) == 71 || fabs(ag_value(outputs, 0)) == 142,
+            "a sentence starts from another's initial state: sort it by `order`, not by `rank`");
+        ck_assert_msg(ag_value(outputs, 0) == 71,
+                      "a sentence gets another's fixed bundle: sort it by `order`, not by `rank`");
+        assert_values(
+            scanned.state.part[0],
+            "the final states go to the wrong sentences: put them back by `rank`, not by `order`",
+            71, direction ? 8432 : 8234, direction ? 965 : 956);
+    }
+}
+
+static void note_time_and_grow(const void *layer, nn_step *step)
+{
+    (void)layer;
+    step->output.part[0] = ag_add(ag_scale(step->input, 0), ag_scalar(step->time));
+    step->state.part[0] = ag_concat(step->state.part[0], ag_unsqueeze(step->input, 1), 1);
+    step->state.part[NN_BUNDLE_SIZE - 1] = step->input;
+}
+
+TEST(a_step_knows_its_time_and_a_state_that_grows_is_left_out)
+{
+    nn_bundle initial = {{ag_constant(AG_SHAPE(3, 1), NULL)}};
+    nn_scanned scanned =
+        nn_scan(note_time_and_grow, NULL, three_sentences(), (nn_bundle){0}, initial, NN_FORWARD);
+    assert_values(scanned.output.part[0], "step->time must be the token's position", 0, 0, 0, 1, 1,
+                  2);
+    ck_assert_msg(!scanned.state.part[0],
+                  "final states of different shapes cannot be stacked, and must be left out");
+    assert_values(scanned.state.part[NN_BUNDLE_SIZE - 1],
+                  "every part of a bundle must be carried, up to the last", 2, 5, 6);
+}
+
+TEST(selecting_rows_copies_only_when_they_move)
+{
+    nn_bundle bundle = {{IDS(7, 8, 9), NULL, IDS(1, 2, 3)}};
+    ck_assert_msg(nn_bundle_select(bundle, 3, (int[]){0, 1, 2}).part[0] == bundle.part[0],
+                  "rows that stay in place need no copy");
+    assert_values(nn_bundle_select(bundle, 2, (int[]){0, 1}).part[0],
+                  "selecting the first rows must drop the others", 7, 8);
+    assert_values(nn_bundle_select(bundle, 3, (int[]){1, 1, 2}).part[2],
+                  "every part must be selected, also after an empty one", 2, 2, 3);
+}
+
+static void too_few_states(void)
+{
+    nn_scan(append_digit, NULL, three_sentences(), (nn_bundle){0}, (nn_bundle){{IDS(7, 8)}},
+            NN_FORWARD);
+}
+
+TEST(a_bundle_needs_a_row_for_each_sentence)
+{
+    assert_aborts(too_few_states, "part 0 of the initial state is [2]", "3 sentences");
 }

@@ -1,63 +1,109 @@
-#include "nn/layers/positions.h"
 #include "nn/layers/transformer_block.h"
 #include "tests/support/tensors.h"
 
-TEST(the_primitives_pass_the_battery)
+enum { WIDTH = 6, HIDDEN = 9 };
+static const ag_real RATE = 0.3;
+static nn_parameters parameters;
+
+/* With norms that differ, as they do after training. */
+static nn_block block_new(void)
 {
-    assert_no_remark(nn_check_op(ag_normalize, (nn_layer_test){.width = 37}));
-    assert_no_remark(nn_check_op(ag_sin, (nn_layer_test){0}));
-    assert_values(ag_range(3), "a range counts from 0", 0, 1, 2);
+    nn_block block =
+        nn_block_new(&parameters, (nn_block_config){WIDTH, HIDDEN, 2, true, RATE, NULL});
+    for (int i = 0; i < parameters.count; i++)
+        if (strstr(parameters.tensors[i]->name, "norm"))
+            ag_fill_uniform(parameters.tensors[i], 1);
+    return block;
 }
 
-static ag_tensor *norm_forward(const void *norm, ag_tensor *x, const int lengths[])
+static nn_sequences sentence_of(int length)
 {
-    (void)lengths;
-    return nn_layer_norm_forward(norm, x);
+    return nn_pack(nn_random_variable(AG_SHAPE(1, length, WIDTH)), &length);
 }
 
-TEST(layer_norm_standardizes_each_row_and_then_scales_it)
+/* A part gives x + found. `normal` is what it should have read. */
+static void assert_residual(const char *part, ag_tensor *got, ag_tensor *normal, ag_tensor *found)
 {
-    nn_parameters parameters = {0};
-    nn_layer_norm norm = nn_layer_norm_new(&parameters, "norm", 3);
-    ag_tensor *x = VARIABLE(AG_SHAPE(2, 3), 1001, 1002, 1003, 5, 5, 5);
-    assert_values(nn_layer_norm_forward(&norm, x), "each row gets mean 0 and variance 1", -1.22474,
-                  0, 1.22474, 0, 0, 0);
-    norm.gain->data[0] = 2;
-    norm.bias->data[0] = 10;
-    assert_values(nn_layer_norm_forward(&norm, x), "the gain comes before the bias", 7.55053, 0,
-                  1.22474, 10, 0, 0);
-    assert_no_remark(
-        nn_check_layer((nn_layer_test){.forward = norm_forward, .layer = &norm, .width = 3}));
-    nn_parameters_free(&parameters);
+    ck_assert_msg(!nn_same_values(got, found),
+                  "%s has lost its residual connection: what it finds must be added to x", part);
+    ck_assert_msg(
+        !nn_same_values(got, ag_add(normal, found)),
+        "the residual of %s starts from the normalized copy, but must start from x itself", part);
 }
 
-TEST(sinusoids_alternate_sine_and_cosine_ever_slower)
+TEST(the_feed_forward_part_computes_its_equation)
 {
-    assert_values(nn_sinusoids(IDS(0, 2), 4), "sin p, cos p, sin p/100, cos p/100", 0, 1, 0, 1,
-                  sin(2), cos(2), sin(0.02), cos(0.02));
-    nn_sequences x = nn_pack_sentences(2, (nn_sentence[]){SENTENCE(7), SENTENCE(7, 7, 7)});
-    assert_same(nn_token_sinusoids(x.packing, 5), nn_sinusoids(IDS(0, 0, 1, 2), 5),
-                "each token gets its own position");
+    const nn_block block = block_new();
+    assert_start(&parameters, "expand/weight", AG_SHAPE(WIDTH, HIDDEN), WIDTH);
+    ag_set_mode(AG_EVALUATE);
+    ag_tensor *x = sentence_of(4).rows, *normal = nn_layer_norm_forward(&block.feed_norm, x);
+    ag_tensor *expanded = nn_linear_forward(&block.expand, normal),
+              *got = nn_block_feed_forward(&block, x);
+    ag_tensor *found = nn_linear_forward(&block.contract, ag_relu(expanded));
+    assert_residual("the feed-forward part", got, normal, found);
+    ck_assert_msg(!nn_same_values(got, ag_add(x, nn_linear_forward(&block.contract, expanded))),
+                  "the relu between the two linear layers is missing");
+    assert_equation(nn_block_feed_forward(&block, x), ag_add(x, nn_dropout(found, RATE)),
+                    "the feed-forward part must read x through feed_norm, its own norm: x + "
+                    "contract(relu(expand(feed_norm(x))))",
+                    "dropout must fall on what a part adds, and not on x or on the sum");
 }
 
-TEST(each_head_attends_by_its_own_slice)
+TEST(self_attention_computes_its_equation)
 {
-    nn_parameters parameters = {.most_to_fill = 1};
-    nn_multihead attention = nn_multihead_new(&parameters, "attention", 4, 2);
-    for (int i = 0; i < 16; i += 5) /* every projection is the identity */
-        attention.query.weight->data[i] = attention.key->data[i] = attention.value.weight->data[i] =
-            attention.output.weight->data[i] = 1;
-    nn_sequences x = nn_pack(VARIABLE(AG_SHAPE(1, 2, 4), 1, 1, 0, 0, 0, 0, 2, 0), (int[]){2});
-    nn_keys_values memory = nn_multihead_keys_values(&attention, x);
-    nn_attended all = nn_multihead_attend(&attention, x, memory, ag_scalar(1));
-    const double a = 1 / (1 + exp(-2 / sqrt(2))), b = 1 / (1 + exp(-4 / sqrt(2)));
-    assert_values(all.weights, "the weights are softmax(q k / √d), head by head", a, 1 - a, 0.5,
-                  0.5, 0.5, 0.5, 1 - b, b);
-    assert_values(all.context, "the heads' results stand side by side", a, a, 1, 0, 0.5, 0.5, 2 * b,
-                  0);
-    assert_values(nn_multihead_attend(&attention, x, memory, nn_causal_mask(2)).weights,
-                  "a token must not see later ones", 1, 0, 0.5, 0.5, 1, 0, 1 - b, b);
-    nn_parameters_free(&parameters);
+    const nn_block block = block_new();
+    ag_set_mode(AG_EVALUATE);
+    nn_sequences x = sentence_of(4),
+                 normal = nn_with_rows(x, nn_layer_norm_forward(&block.self_norm, x.rows));
+    ag_tensor *mask = nn_causal_mask(4);
+    nn_keys_values own = nn_multihead_keys_values(&block.self, normal);
+    ag_tensor *found = nn_multihead_attend(&block.self, normal, own, mask).context;
+    assert_residual("self-attention", nn_block_self_attend(&block, x, mask, NULL), normal.rows,
+                    found);
+    assert_equation(nn_block_self_attend(&block, x, mask, NULL),
+                    ag_add(x.rows, nn_dropout(found, RATE)),
+                    "self-attention's queries, keys and values must all come from self_norm(x), "
+                    "through the block's `self` weights and under the mask",
+                    "dropout must fall on what self-attention adds");
+
+    nn_keys_values earlier = nn_multihead_keys_values(&block.self, sentence_of(2)), cache = earlier;
+    ag_tensor *cached = nn_block_self_attend(&block, x, ag_scalar(1), &cache);
+    assert_same(cache.keys, ag_concat(earlier.keys, own.keys, 2),
+                "the cache must gain the new keys, after the earlier ones");
+    assert_same(cache.values, ag_concat(earlier.values, own.values, 2),
+                "the cache must gain the new values, after the earlier ones");
+    assert_same(
+        cached,
+        ag_add(x.rows, nn_multihead_attend(&block.self, normal, cache, ag_scalar(1)).context),
+        "a token must attend to the cache and to itself");
+}
+
+TEST(cross_attention_computes_its_equation)
+{
+    const nn_block block = block_new();
+    ag_set_mode(AG_EVALUATE);
+    nn_sequences x = sentence_of(4),
+                 normal = nn_with_rows(x, nn_layer_norm_forward(&block.cross_norm, x.rows));
+    nn_keys_values source = nn_multihead_keys_values(&block.cross, sentence_of(3));
+    ag_tensor *mask = IDS(1, 1, 0), *weights;
+    nn_attended found = nn_multihead_attend(&block.cross, normal, source, mask);
+    assert_residual("cross-attention", nn_block_cross_attend(&block, x, source, mask, &weights),
+                    normal.rows, found.context);
+    assert_equation(nn_block_cross_attend(&block, x, source, mask, &weights),
+                    ag_add(x.rows, nn_dropout(found.context, RATE)),
+                    "cross-attention's queries must come from cross_norm(x), its own norm, through "
+                    "the block's `cross` weights and under the source's mask",
+                    "dropout must fall on what cross-attention adds");
+    assert_same(weights, found.weights,
+                "the weights that are handed out must be cross-attention's");
+}
+
+TEST(both_attentions_take_the_blocks_normalizer)
+{
+    const nn_normalizer_kind own = {0};
+    nn_block block = nn_block_new(&parameters, (nn_block_config){WIDTH, HIDDEN, 2, true, 0, &own});
+    ck_assert_msg(block.self.normalizer == &own && block.cross.normalizer == &own,
+                  "an attention of the block does not get the normalizer");
 }
 
 /* A decoder's block, for which x is the source too. */
@@ -74,18 +120,8 @@ static ag_tensor *block_forward(const void *layer, ag_tensor *padded, const int 
 
 TEST(a_block_passes_the_battery)
 {
-    nn_parameters parameters = {0};
     nn_block block = nn_block_new(&parameters, (nn_block_config){6, 5, 2, true, 0.2, NULL});
-    assert_no_remark(nn_check_layer((nn_layer_test){.forward = block_forward, .layer = &block}));
+    assert_no_remark(nn_check_layer(
+        (nn_layer_test){.forward = block_forward, .layer = &block, .parameters = &parameters}));
     nn_parameters_free(&parameters);
-}
-
-static void unequal_heads(void)
-{
-    nn_multihead_new(&(nn_parameters){0}, "self", 6, 4);
-}
-
-TEST(the_heads_must_divide_the_width)
-{
-    assert_aborts(unequal_heads, "4 heads", "width of 6");
 }

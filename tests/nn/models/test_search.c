@@ -46,6 +46,9 @@ static const char *search_table(nn_search_settings settings)
     return spelled(searched.hypotheses[0]);
 }
 
+#define assert_found(found, expected, remark) \
+    ck_assert_msg(strcmp(found, expected) == 0, "%s (\"%s\", not \"%s\")", remark, found, expected)
+
 TEST(greedy_search_takes_the_likeliest_word_but_never_padding)
 {
     const char *found = search_table((nn_search_settings){.beam = 1});
@@ -53,12 +56,16 @@ TEST(greedy_search_takes_the_likeliest_word_but_never_padding)
         searched.hypotheses[0].log_probability != 0,
         "the search normalizes over the hypotheses, not over the words: check the softmax axis");
     ck_assert_msg(!strchr(found, '_'), "the search outputs <pad>");
-    ck_assert_str_eq(found, "a.");
+    assert_found(found, "a.",
+                 "greedy search must start from <sos> and take the likeliest token, <eos> "
+                 "included, at each step");
     double reported = searched.hypotheses[0].log_probability;
     ck_assert_msg(reported < 0, "the search adds up raw logits, not log probabilities");
     ck_assert_msg(fabs(reported - log(0.28)) > 1e-4,
                   "a hypothesis has only its last token's log probability, not the sum");
-    ck_assert_double_eq_tol(reported, log(0.5 * 0.28), 1e-5);
+    assert_near(
+        reported, log(0.5 * 0.28),
+        "a hypothesis must have the sum of its tokens' log probabilities, that of <eos> included");
 }
 
 TEST(a_beam_finds_what_greedy_search_misses)
@@ -67,8 +74,12 @@ TEST(a_beam_finds_what_greedy_search_misses)
     for (int i = 1; i < searched.count; i++)
         ck_assert_msg(searched.hypotheses[i - 1].score >= searched.hypotheses[i].score,
                       "the n-best list is not sorted best first");
-    ck_assert_str_eq(found, "b.");
-    ck_assert_int_eq(searched.count, 3);
+    assert_found(found, "b.",
+                 "a beam must keep the candidates with the best totals, of the row so far plus the "
+                 "next token");
+    assert_near(searched.count, 3,
+                "the beam must narrow by one for each finished translation, until it has found as "
+                "many as it is wide");
 }
 
 TEST(the_length_penalty_favours_longer_translations)
@@ -77,21 +88,121 @@ TEST(the_length_penalty_favours_longer_translations)
     for (int i = 0; i < searched.count; i++)
         ck_assert_msg(searched.hypotheses[i].score >= searched.hypotheses[i].log_probability,
                       "the length penalty works the wrong way: divide by the length");
-    ck_assert_str_eq(spelled(searched.hypotheses[0]), "bc.");
-    ck_assert_double_eq_tol(searched.hypotheses[0].score, log(0.4 * 0.6 * 0.55) / 3, 1e-5);
+    search_table((nn_search_settings){.beam = 3, .length_penalty = 0.7});
+    for (int i = 0; i < searched.count; i++) {
+        const nn_hypothesis found = searched.hypotheses[i];
+        assert_near(
+            found.score, found.log_probability / pow(found.length, 0.7),
+            "the score must be the log probability over length^α, where the length counts <eos>");
+    }
+    assert_found(spelled(searched.hypotheses[0]), "bc.",
+                 "finished translations must be ranked by their score, with the length penalty");
 }
 
 TEST(the_length_limit_cuts_a_translation_short)
 {
-    ck_assert_str_eq(search_table((nn_search_settings){.beam = 2, .max_length = 1}), "a");
+    const char *found = search_table((nn_search_settings){.beam = 2, .max_length = 1});
+    assert_found(found, "a", "a translation must end when it has just max_length tokens");
+}
+
+/* It never ends, and all its words are equally likely. */
+static nn_prediction endless_step(const nn_model *model, ag_tensor *previous, nn_decoding *decoding)
+{
+    (void)model, (void)decoding;
+    ag_tensor *logits = ag_constant(AG_SHAPE(ag_count(previous), TEST_WORDS), NULL);
+    return (nn_prediction){
+        .logits = ag_add(logits, VARIABLE(AG_SHAPE(TEST_WORDS), 9, 9, -50, 0, 0, 0, 0))};
+}
+
+TEST(without_a_limit_each_sentence_has_its_own)
+{
+    for (int ratio = 0; ratio <= 3; ratio += 3) {
+        nn_search_result results[TEST_BATCH];
+        nn_search(&(nn_model){.encode = table_encode, .step = endless_step, .length_ratio = ratio},
+                  TEST_BATCH, test_sources, (nn_search_settings){0}, results);
+        for (int i = 0; i < TEST_BATCH; i++) {
+            assert_near(results[i].count, 1, "a beam of 0 means 1");
+            assert_near(results[i].hypotheses[0].length,
+                        (ratio ? ratio : 2) * test_sources[i].length + 10,
+                        "a sentence's length limit is the model's ratio, or 2, times its own "
+                        "source's length, plus 10");
+            nn_search_result_free(&results[i]);
+        }
+    }
+}
+
+static nn_choice choice;
+static int choices;
+static uint64_t first_draws[TEST_BATCH], *next_draw;
+
+static int choose_as_told(const nn_search_kind *kind, nn_beam beam, nn_choice chosen[])
+{
+    (void)kind;
+    ck_assert_msg(beam.next[NN_PAD] == -INFINITY && beam.next[NN_SOS] == -INFINITY,
+                  "a search must be shown <pad> and <sos> as impossible");
+    *next_draw++ = ag_random_bits(beam.random);
+    chosen[0] = choice;
+    return choices;
+}
+
+static nn_search_settings told = {.kind = &(nn_search_kind){.choose = choose_as_told},
+                                  .max_length = 1};
+
+static void search_as_told(void)
+{
+    nn_search_result results[TEST_BATCH];
+    next_draw = first_draws;
+    nn_search(&(nn_model){.encode = table_encode, .step = endless_step}, TEST_BATCH, test_sources,
+              told, results);
+    for (int i = 0; i < TEST_BATCH; i++)
+        nn_search_result_free(&results[i]);
+}
+
+TEST(an_impossible_choice_is_refused)
+{
+    const nn_choice wrong[] = {{-1, NN_EOS}, {1, NN_EOS}, {0, NN_SOS}, {0, TEST_WORDS}};
+    for (choices = 0; choices <= 2; choices += 2)
+        assert_aborts(search_as_told, "must return from 1 to 1");
+    choices = 1;
+    for (int i = 0; i < COUNT(wrong); i++) {
+        choice = wrong[i];
+        assert_aborts(search_as_told, "the rows are 0 to 0 and the tokens 2 to 6");
+    }
+}
+
+TEST(a_sentences_random_numbers_follow_from_the_seed_and_its_number)
+{
+    choices = 1;
+    choice = (nn_choice){0, NN_EOS};
+    told.seed = 5;
+    told.first_number = 10;
+    search_as_told();
+    const uint64_t of_twelve = first_draws[2];
+    ck_assert_msg(first_draws[0] != first_draws[1],
+                  "each sentence needs random numbers of its own");
+    told.first_number = 8;
+    told.numbers = (unsigned[]){0, 4, 0};
+    search_as_told();
+    ck_assert_msg(
+        first_draws[1] == of_twelve,
+        "a sentence's random numbers must follow from its number, whatever its place in the batch");
+    told.seed = 6;
+    search_as_told();
+    ck_assert_msg(first_draws[1] != of_twelve && first_draws[1] != first_draws[0],
+                  "another seed must give other random numbers");
 }
 
 TEST(the_tree_has_the_pruned_candidates_and_the_same_winner)
 {
-    ck_assert_str_eq(search_table((nn_search_settings){.beam = 2, .keep_pruned = true}), "b.");
-    ck_assert_int_eq(searched.nodes[3].token, NN_EOS);
-    ck_assert_int_eq(searched.nodes[3].fate, NN_NODE_PRUNED);
-    ck_assert_int_eq(searched.nodes[searched.hypotheses[0].node].fate, NN_NODE_FINISHED);
+    const char *found = search_table((nn_search_settings){.beam = 2, .keep_pruned = true});
+    assert_found(found, "b.", "keeping the pruned candidates must not change the winner");
+    ck_assert_msg(searched.nodes[0].parent == -1 && searched.nodes[0].token == NN_SOS,
+                  "the tree's root is <sos>, without a parent");
+    ck_assert_msg(searched.nodes[3].token == NN_EOS && searched.nodes[3].fate == NN_NODE_PRUNED &&
+                      searched.nodes[4].length == 1 && searched.nodes[5].length == 2,
+                  "as many candidates again as the beam wants must be shown as pruned");
+    ck_assert_msg(searched.nodes[searched.hypotheses[0].node].fate == NN_NODE_FINISHED,
+                  "a hypothesis must end in a finished node");
 }
 
 /* Untrained weights, made larger so that the state matters. */
@@ -148,7 +259,9 @@ TEST(a_sentence_translates_the_same_alone_and_in_a_batch)
         nn_search(model, TEST_BATCH, test_sources, BEAM_OF_FOUR, together);
         for (int i = 0; i < TEST_BATCH; i++) {
             nn_search(model, 1, &test_sources[i], BEAM_OF_FOUR, &alone);
-            ck_assert_int_eq(together[i].count, BEAM_OF_FOUR.beam);
+            assert_near(
+                together[i].count, BEAM_OF_FOUR.beam,
+                "each sentence of a batch must get as many translations as the beam is wide");
             for (int n = 0; n < alone.count; n++)
                 ck_assert_msg(fabs(alone.hypotheses[n].score - together[i].hypotheses[n].score) <
                                   1e-4,
@@ -166,8 +279,8 @@ TEST(a_search_leaves_the_tape_and_the_mode_as_they_were)
 {
     ag_tensor *before = VARIABLE(AG_SCALAR, 5);
     search_table((nn_search_settings){.beam = 2});
-    ck_assert_ptr_eq(ag_tape_last(), before);
-    ck_assert_int_eq(ag_get_mode(), AG_TRAIN);
+    ck_assert_msg(ag_tape_last() == before, "a search must leave the tape as it found it");
+    ck_assert_msg(ag_get_mode() == AG_TRAIN, "a search must put the mode back");
     assert_values(before, "the search overwrote an earlier tensor", 5);
 }
 
@@ -185,9 +298,11 @@ TEST(the_coverage_penalty_is_that_of_each_hypothesis_own_attention)
             nn_sequences target = nn_pack_sentences(1, &(nn_sentence){found.ids, found.length});
             ag_tensor *covered =
                 ag_sum_over(nn_model_predict(model, source, target, 1).attention, 0);
-            assert_values(nn_coverage_penalty(covered, nn_padding_mask(source.packing)),
-                          "the coverage did not follow its hypothesis",
-                          (found.score - found.log_probability) / 0.3);
+            assert_values(
+                nn_coverage_penalty(covered, nn_padding_mask(source.packing)),
+                "the score must gain β times the penalty of the hypothesis's own coverage, which "
+                "sums all its steps' attention and follows it when the beam is reordered",
+                (found.score - found.log_probability) / 0.3);
         }
         nn_search_result_free(&results[i]);
     }

@@ -1,5 +1,3 @@
-#include "nn/models/decoder.h"
-#include "nn/models/encoder.h"
 #include "tests/support/models.h"
 
 static nn_prediction predict(const nn_model *model, int first, int count, double teacher_forcing)
@@ -13,18 +11,6 @@ static ag_tensor *loss_of(const nn_model *model, int first, int count)
 {
     nn_sequences source = nn_pack_sentences(count, test_sources + first);
     return nn_model_loss(model, source, nn_pack_sentences(count, test_targets + first));
-}
-
-TEST(every_variant_has_its_gradients_and_uses_every_parameter)
-{
-    for (int variant = 0; variant < TEST_VARIANTS; variant++) {
-        ag_tape_reset();
-        nn_model *model = nn_seq2seq_new(test_config(variant));
-        assert_gradients_check(loss_of(model, 0, 2));
-        ag_backward(ag_scale(loss_of(model, 0, TEST_BATCH), 1000));
-        assert_no_remark(nn_check_parameters_used(&model->parameters));
-        nn_model_free(model);
-    }
 }
 
 /* The logits for one sentence, a step at a time, from these inputs or (if NULL) its own guesses. */
@@ -99,87 +85,6 @@ TEST(more_padding_changes_neither_loss_nor_gradients)
     nn_model_free(model);
 }
 
-TEST(only_training_is_random)
-{
-    nn_model *model = nn_seq2seq_new(test_config(4));
-    ag_tensor *first = loss_of(model, 0, TEST_BATCH);
-    ck_assert_msg(!nn_same_values(first, loss_of(model, 0, TEST_BATCH)), "training has no dropout");
-    ag_set_mode(AG_NO_GRAD);
-    first = loss_of(model, 0, TEST_BATCH);
-    assert_same(first, loss_of(model, 0, TEST_BATCH), "dropout is left on in evaluation");
-    nn_model_free(model);
-}
-
-typedef struct {
-    nn_model_config config;
-    nn_parameters parameters;
-    nn_encoder encoder;
-    nn_decoder decoder;
-    nn_recurrent_result encoded;
-    nn_decoding start;
-} halves;
-
-/* Two LSTM layers with concat attention, having read one sentence. */
-static void set_up(halves *h, nn_query query)
-{
-    nn_seq2seq_config config = test_config(1);
-    config.layers = 2;
-    config.query = query;
-    h->config = config;
-    ag_set_mode(AG_EVALUATE);
-    ag_enter("encoder");
-    h->encoder = nn_encoder_new(&h->parameters, &h->config);
-    ag_leave();
-    h->decoder = nn_decoder_new(&h->parameters, &h->config);
-    h->encoded = nn_encoder_forward(&h->encoder, nn_pack_sentences(1, &test_sources[1]));
-    h->start = nn_decoder_start(&h->decoder, &h->encoded);
-}
-
-TEST(each_decoder_layer_starts_from_the_same_encoder_layers_last_state)
-{
-    static halves h;
-    set_up(&h, NN_QUERY_PREVIOUS);
-    ag_tensor *top_h = h.start.state.part[1], *top_c = h.start.state.part[NN_MAX_LAYERS + 1];
-    ag_tensor *states = h.encoded.outputs.rows;
-    ck_assert_msg(!nn_same_values(top_h, ag_slice(states, 0, 0, 1)),
-                  "the decoder starts from the wrong time step: the encoder's first, not its last");
-    ck_assert_msg(!nn_same_values(top_h, h.encoded.final[0].h),
-                  "the decoder's layer 1 starts from the wrong layer of the encoder");
-    ck_assert_msg(!nn_same_values(top_c, top_h), "the decoder's c starts from the encoder's h");
-    assert_same(top_h, ag_slice(states, 0, 3, 4),
-                "the decoder must start from the encoder's last state");
-    assert_same(top_c, h.encoded.final[1].c, "the decoder must start from the encoder's last c");
-}
-
-TEST(a_decoder_step_computes_its_equations)
-{
-    static halves h;
-    set_up(&h, NN_QUERY_PREVIOUS);
-    const nn_decoder *d = &h.decoder;
-    nn_decoding decoding = h.start;
-    nn_prediction prediction = nn_decoder_step(d, IDS(4), &decoding);
-
-    nn_memory memory = nn_attention_memory(&d->attention, h.encoded.outputs);
-    ck_assert_msg(!nn_same_values(prediction.attention,
-                                  nn_attend(&d->attention, h.encoded.final[0].h, memory).weights),
-                  "attention's query comes from the wrong layer: it must be the top one's h");
-    nn_attended attended = nn_attend(&d->attention, h.encoded.final[1].h, memory);
-    assert_same(prediction.attention, attended.weights, "attention's query must be the previous h");
-
-    ag_tensor *x_gates = nn_cell_input(&d->cells[0], nn_embedding_forward(&d->embedding, IDS(4)));
-    ck_assert_msg(!nn_same_values(decoding.state.part[0],
-                                  nn_cell_step(&d->cells[0], x_gates, h.encoded.final[0]).h),
-                  "the context never reaches the cell");
-    x_gates = ag_add(x_gates, ag_matmul(attended.context, d->context_gates));
-    nn_state low = nn_cell_step(&d->cells[0], x_gates, h.encoded.final[0]);
-    nn_state top =
-        nn_cell_step(&d->cells[1], nn_cell_input(&d->cells[1], low.h), h.encoded.final[1]);
-    assert_same(decoding.state.part[1], top.h, "a step must leave its new state for the next");
-    assert_same(prediction.logits,
-                nn_linear_forward(&d->output.linear, ag_concat(top.h, attended.context, 1)),
-                "the logits must come from the new h and the context");
-}
-
 /* The loss and the gradient of every tensor on the tape, as a learner can read them. */
 static int all_gradients(const nn_model *model, bool optimized, double *numbers)
 {
@@ -218,68 +123,26 @@ TEST(optimizations_change_no_gradient_that_can_be_read)
     nn_model_free(model);
 }
 
-TEST(it_learns_a_few_pairs_by_heart)
-{
-    nn_seq2seq_config config = test_config(1);
-    config.hidden = 16;
-    config.dropout = 0;
-    nn_model *model = nn_seq2seq_new(config);
-    nn_optimizer adam = nn_adam(&model->parameters, 0.03);
-    for (int step = 0; step < 120; step++) {
-        ag_tape_reset();
-        ag_backward_lean(loss_of(model, 0, TEST_BATCH));
-        nn_optimizer_step(&adam);
-    }
-    nn_search_result results[TEST_BATCH];
-    nn_search(model, TEST_BATCH, test_sources, (nn_search_settings){0}, results);
-    for (int i = 0; i < TEST_BATCH; i++) {
-        ck_assert_int_eq(results[i].hypotheses[0].length, test_targets[i].length);
-        ck_assert_mem_eq(results[i].hypotheses[0].ids, test_targets[i].ids,
-                         test_targets[i].length * sizeof(int));
-        nn_search_result_free(&results[i]);
-    }
-    nn_optimizer_free(&adam);
-    nn_model_free(model);
-}
-
-TEST(with_the_current_query_the_new_state_attends_and_the_cell_gets_no_context)
-{
-    static halves h;
-    set_up(&h, NN_QUERY_CURRENT);
-    const nn_decoder *d = &h.decoder;
-    nn_prediction prediction = nn_decoder_step(d, IDS(4), &h.start);
-
-    ag_tensor *x_gates = nn_cell_input(&d->cells[0], nn_embedding_forward(&d->embedding, IDS(4)));
-    nn_state low = nn_cell_step(&d->cells[0], x_gates, h.encoded.final[0]);
-    nn_state top =
-        nn_cell_step(&d->cells[1], nn_cell_input(&d->cells[1], low.h), h.encoded.final[1]);
-    nn_attended attended =
-        nn_attend(&d->attention, top.h, nn_attention_memory(&d->attention, h.encoded.outputs));
-    assert_same(prediction.attention, attended.weights, "the current query must be the new h");
-    assert_same(prediction.logits,
-                nn_linear_forward(&d->output.linear, ag_concat(top.h, attended.context, 1)),
-                "the logits must come from the new h and the context");
-}
-
-/* A model of your own cell or score is among these. */
 TEST(all_options_go_with_every_cell_score_and_query)
 {
+    const char *const cells[] = {"rnn", "gru", "lstm"}, *const scores[] = {"dot", "general",
+                                                                           "concat"};
     ag_set_mode(AG_EVALUATE);
-    for (const nn_part *cell = nn_parts(NN_CELLS); cell; cell = cell->next)
-        for (const nn_part *score = nn_parts(NN_SCORES); score; score = score->next)
+    for (int cell = 0; cell < COUNT(cells); cell++)
+        for (int score = 0; score < COUNT(scores); score++)
             for (int i = 0; i < 4; i++) {
                 ag_tape_reset();
                 nn_seq2seq_config config = test_config(i < 2 ? TEST_EVERYTHING : TEST_COPYING);
-                config.cell = cell->kind;
-                config.score = score->kind;
+                config.cell = nn_cell_named(cells[cell]);
+                config.score = nn_score_named(scores[score]);
                 config.query = i % 2 ? NN_QUERY_CURRENT : NN_QUERY_PREVIOUS;
                 nn_model *model = nn_seq2seq_new(config);
                 nn_prediction fast = predict(model, 0, TEST_BATCH, 1);
                 nn_prediction stepped = predict(model, 0, TEST_BATCH, 1 - 1e-7);
                 ck_assert_msg(nn_same_values(fast.logits, stepped.logits) &&
                                   nn_same_values(fast.attention, stepped.attention),
-                              "%s with %s: all steps at once differ from single steps", cell->name,
-                              score->name);
+                              "%s with %s: all steps at once differ from single steps", cells[cell],
+                              scores[score]);
                 assert_values(ag_mean(ag_sum_over(ag_exp(fast.logits), 1)),
                               "a copying model's probabilities must sum to 1", 1);
                 nn_model_free(model);
@@ -314,30 +177,13 @@ TEST(smoothing_and_the_coverage_loss_do_not_depend_on_the_batch)
     nn_model_free(model);
 }
 
-/* The model's weights for the second sentence, once attention's scores are all equal. */
-static ag_tensor *weights_without_scores(nn_seq2seq_config config, ag_real coverage_strength)
+TEST(every_variant_passes_the_battery)
 {
-    config.score = nn_score_named("general");
-    nn_model *model = nn_model_new(nn_kind_named(NN_ARCHITECTURES, "recurrent"), config, 1);
-    if (config.coverage)
-        nn_parameters_find(&model->parameters, "decoder/coverage/bias")->data[0] =
-            coverage_strength;
-    nn_sequences source = nn_pack_sentences(1, &test_sources[1]);
-    ag_tensor *weights =
-        nn_model_predict(model, source, nn_pack_sentences(1, test_targets), 1).attention;
-    nn_model_free(model);
-    return weights;
-}
-
-TEST(the_window_moves_and_coverage_grows_with_each_step)
-{
-    nn_seq2seq_config config = test_config(1);
-    config.local = NN_MONOTONIC;
-    const double third = 1 / 3.0;
-    assert_values(weights_without_scores(config, 0), "the window must move by one a step", 0.5, 0.5,
-                  0, 0, third, third, third, 0, 0, third, third, third);
-    config.coverage = true;
-    assert_values(weights_without_scores(config, -100),
-                  "attention must know what all earlier steps have covered", 0.5, 0.5, 0, 0, 0, 0,
-                  1, 0, 0, 0, 0, 1);
+    for (int variant = 0; variant < TEST_VARIANTS; variant++) {
+        nn_model_config config = test_config(variant);
+        config.target_vocabulary = 8;
+        config.embed = 6;
+        config.hidden = 10;
+        assert_no_remark(nn_check_model(nn_kind_named(NN_ARCHITECTURES, "recurrent"), config));
+    }
 }

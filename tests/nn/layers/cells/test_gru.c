@@ -21,6 +21,19 @@ static unit_state equations(const double x[], const double u[], unit_state previ
 
 TEST(it_computes_its_equations)
 {
-    assert_cell_equations("gru", equations,
-                                         (const char *[]){"reset", "keep", "candidate"}, MISTAKES);
+    assert_cell_equations("gru", equations, (const char *[]){"reset", "keep", "candidate"},
+                          MISTAKES);
+}
+
+TEST(the_reset_gate_multiplies_the_candidates_bias_too)
+{
+    nn_parameters parameters = {.most_to_fill = 1};
+    nn_cell gru = nn_cell_new(&parameters, "gru", nn_cell_named("gru"), 1, 1);
+    nn_parameters_find(&parameters, "gru/candidate_bias")->data[0] = 2;
+    nn_state next =
+        nn_cell_step(&gru, VARIABLE(AG_SHAPE(1, 3), 0, 0, 0), nn_cell_zero_state(&gru, 1));
+    assert_values(next.h,
+                  "the candidate's bias must be added to h U inside the reset gate's product",
+                  tanh(1) / 2);
+    nn_parameters_free(&parameters);
 }

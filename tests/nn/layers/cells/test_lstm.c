@@ -39,8 +39,8 @@ static unit_state equations(const double x[], const double u[], unit_state previ
 
 TEST(it_computes_its_equations)
 {
-    assert_cell_equations(
-        "lstm", equations, (const char *[]){"input", "forget", "update", "output"}, MISTAKES);
+    assert_cell_equations("lstm", equations,
+                          (const char *[]){"input", "forget", "update", "output"}, MISTAKES);
 }
 
 TEST(with_zero_parameters_it_halves_its_memory)

@@ -1,0 +1,17 @@
+#include "tests/support/tensors.h"
+
+TEST(it_computes_its_equation)
+{
+    enum { QUERY = 3, STATE = 4 };
+    nn_parameters parameters = {0};
+    nn_attention attention =
+        nn_attention_new(&parameters, "general", nn_score_named("general"), QUERY, STATE);
+    assert_start(&parameters, "general/key", AG_SHAPE(STATE, QUERY), STATE);
+    ag_tensor *h = nn_random_variable(AG_SHAPE(1, QUERY)),
+              *s = nn_random_variable(AG_SHAPE(5, STATE));
+    nn_memory memory = nn_attention_memory(&attention, nn_pack(ag_unsqueeze(s, 0), (int[]){5}));
+    ag_tensor *got = ag_transpose(nn_attention_scores(&attention, h, memory.keys), 0, 1);
+    assert_same(got, ag_matmul(ag_matmul(s, parameters.tensors[0]), ag_transpose(h, 0, 1)),
+                "the general score is h · (s W), with nothing around the key");
+    nn_parameters_free(&parameters);
+}
