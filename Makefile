@@ -11,7 +11,7 @@
 # make test         every suite: in float, in double, and under ASan and UBSan
 # make test T=lstm  one suite, one file of the core, or one part of your own
 # make quick        every suite, without the sanitizers
-# make mutants      plant bugs, and check that the tests name them
+# make mutants      plant bugs, and check that the tests name them; also mutants-all
 # make parity       compare results with PyTorch, NLTK and sacreBLEU
 # make bench        compare speed with PyTorch
 # make experiment   rerun one of docs/results.md; docs/testing.md has the other checks

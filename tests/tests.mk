@@ -70,12 +70,23 @@ browser-test: $(OUT)/gradus $(call program,$(wildcard tests/browser/*.c))
 	python3 tests/browser/explorer.py $(OUT)
 	python3 tests/browser/comparison.py $(OUT)
 
-# These two work on a copy of the source.
+# These three work on a copy of the source.
 mutants:
 	+@python3 tests/mutants/run.py $(BUILD)/mutants $(ARGS)
 
+mutants-all:
+	+@python3 tests/mutants/mechanical.py $(BUILD)/mutants $(ARGS)
+
 template-test:
 	+@$(PYTHON) tests/mutants/templates.py $(BUILD)/template-test
+
+# What mechanical.py asks of the build.
+how-to-link:
+	@printf '%s\n' '$(CC) $(CORE_FLAGS)' '$(SUITE_OBJECTS)' '$(filter-out %/kinds.o,$(CORE_OBJECTS)) $(call objects,$(KINDS))' \
+	  '$(shell pkg-config --libs check) $(CORE_LIBS)'
+
+list-suites:
+	@echo $(SUITES)
 
 # These two need a Python with PyTorch (see docs/testing.md). DATA is a folder of real corpora.
 parity: $(OUT)/gradus $(call program,$(wildcard tests/parity/*.c))
@@ -95,4 +106,4 @@ $(OUT)/tidy/%.ok: %.c $(OUT)/obj/%.o .clang-tidy | $(EXPLORER)
 	@clang-tidy --quiet $< -- $(FLAGS) 2>/dev/null
 	@mkdir -p $(@D) && touch $@
 
-.PHONY: have-check suites quick test check watch browser-test mutants template-test parity bench lint
+.PHONY: have-check suites quick test check watch browser-test mutants mutants-all how-to-link list-suites template-test parity bench lint

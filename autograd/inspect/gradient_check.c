@@ -101,6 +101,9 @@ static ag_tensor *isolate(const ag_tensor *y, bool spread)
         if (spread)
             x = ag_add(x, ag_constant(y->shape, NULL));
         inputs[i] = (y->inputs[i]->needs_grad ? ag_variable : ag_constant)(x->shape, x->data);
+        for (size_t j = 0; j < ag_count(x); j++) /* a mask's filler would swallow any nudge */
+            if (fabs(inputs[i]->data[j]) > 1e20)
+                inputs[i]->data[j] = copysign(7 + j % 5, inputs[i]->data[j]);
     }
     return ag_apply(y->op, y->shape, y->input_count, inputs, y->attributes);
 }

@@ -1,4 +1,6 @@
 /* The checks that fit any recurrent cell. */
+#include <string.h>
+
 #include "autograd/inspect/ancestors.h"
 #include "nn/battery/general.h"
 
@@ -76,13 +78,48 @@ static bool check_wiring(nn_report *report, const nn_cell *cell)
     return true;
 }
 
+/* Two slips that the tape shows, and that a cell can half learn its way around. */
+static bool check_gates(nn_report *report, const nn_cell *cell)
+{
+    one_step s = step_once(cell);
+    bool repeats_a_chunk = false;
+    for (const ag_tensor *x = ag_tape_first(); x; x = x->next) {
+        for (int i = 0; i < 2 && ag_made_by(x, "mul"); i++)
+            if ((x->inputs[i] == s.previous.h || x->inputs[i] == s.previous.c) &&
+                ag_made_by(x->inputs[1 - i], "tanh") &&
+                ag_made_by(x->inputs[1 - i]->inputs[0]->base, "add"))
+                return nn_wrong_unless(report, NN_BREAKS_HABIT,
+                                       "the gate on the previous state is %s, which can turn its "
+                                       "sign: a gate is a sigmoid",
+                                       nn_place_of(x->inputs[1 - i]).text);
+        for (const ag_tensor *twin = x->next;
+             twin && ag_made_by(x, "slice") && ag_made_by(x->base, "matmul"); twin = twin->next)
+            repeats_a_chunk |= twin->op == x->op && twin->data == x->data;
+    }
+    if (!repeats_a_chunk || !cell->recurrent)
+        return true;
+    memset(cell->recurrent->grad, 0, ag_count(cell->recurrent) * sizeof(ag_real));
+    ag_tensor **chunks = ag_scratch(cell->kind->gates * sizeof *chunks);
+    for (int gate = 0; gate < cell->kind->gates; gate++)
+        chunks[gate] = ag_chunk(cell->recurrent, gate, cell->kind->gates);
+    nn_backward_from(s.next.c ? ag_concat(s.next.h, s.next.c, 1) : s.next.h);
+    for (int gate = 0; gate < cell->kind->gates; gate++)
+        if (!nn_has_gradient(chunks[gate]))
+            return nn_wrong_unless(
+                report, NN_LEAVES_UNUSED,
+                "chunk %d of the recurrent product is never used, while another is taken twice",
+                gate);
+    return true;
+}
+
 /* h must tell of this step's token, so it must read the new c and not only the old. */
 static bool check_output(nn_report *report, const nn_cell *cell)
 {
     one_step s = step_once(cell);
     const ag_ancestors of_h = ag_ancestors_of(s.next.h);
     if (s.next.c && ag_is_among(&of_h, s.previous.c) && !ag_is_among(&of_h, s.next.c->base))
-        nn_unusual(report, NN_BREAKS_HABIT, "h is computed from the previous c, not the new one");
+        return nn_wrong_unless(report, NN_BREAKS_HABIT,
+                               "h is computed from the previous c, not the new one");
     nn_backward_from(s.next.h);
     return nn_has_gradient(s.x_gates) ||
            nn_wrong_unless(report, NN_IGNORES_INPUT, "the new h ignores this step's input");
@@ -146,8 +183,9 @@ nn_remark nn_check_cell(const nn_cell_kind *kind)
     /* Growth comes first, as it would show in the other checks only as an overflow. The wiring is
      * read off gradients, which the layer's checks vouch for. */
     (void)(check_growth(&report, cell) && nn_check_as_layer(&report, test) &&
-           check_wiring(&report, cell) && check_output(&report, cell) &&
-           nn_check_layer_parameters(&report, test) && NN_CHECK_SETTINGS(&report, kind, outcome));
+           check_wiring(&report, cell) && check_gates(&report, cell) &&
+           check_output(&report, cell) && nn_check_layer_parameters(&report, test) &&
+           NN_CHECK_SETTINGS(&report, kind, outcome));
     nn_remark remark = nn_report_end(&report);
     nn_parameters_free(&parameters);
     return remark;

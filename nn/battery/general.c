@@ -248,15 +248,47 @@ static bool check_rescaling(nn_report *report, nn_computation c, const ag_tensor
     return true;
 }
 
+static void replace_draws_by_their_mean(ag_observer *observer, ag_tensor *y, ag_pass pass)
+{
+    (void)observer;
+    for (size_t i = 0; pass == AG_FORWARD && ag_made_by(y, "bernoulli") && i < ag_count(y); i++)
+        y->data[i] = ag_value(y->inputs[0], 0) * y->attributes.constant;
+}
+
+/* Evaluation stands for the average of training: with each random factor at its mean, the two
+ * agree. A draw that serves as a mask has no such mean. */
+static bool check_expectation(nn_report *report, nn_computation c, ag_tensor *evaluated)
+{
+    ag_observer observer = {.after = replace_draws_by_their_mean};
+    const ag_tensor *start = ag_scalar(0), *draw = NULL;
+    ag_add_observer(&observer);
+    ag_set_mode(AG_TRAIN);
+    ag_tensor *trained = run(c);
+    ag_set_mode(AG_EVALUATE);
+    ag_remove_observer(&observer);
+    for (const ag_tensor *x = start; x; x = x->next) {
+        if (ag_made_by(x, "mask") && ag_made_by(x->inputs[1]->base, "bernoulli"))
+            return true;
+        draw = !draw && ag_made_by(x, "bernoulli") ? x : draw;
+    }
+    return !draw || nn_largest(ag_sub(trained, evaluated)) < 1e-4 * (1 + nn_largest(evaluated)) ||
+           nn_wrong_unless(
+               report, NN_BREAKS_HABIT,
+               "evaluation is not the average of training: with every random draw at its mean, the "
+               "two still differ. "
+               "Rescale what is kept, or use the same share in evaluation. The first draw is %s",
+               nn_place_of(draw).text);
+}
+
 bool nn_check_modes(nn_report *report, nn_computation c)
 {
-    const ag_tensor *start = ag_scalar(0), *first = run(c);
+    ag_tensor *start = ag_scalar(0), *first = run(c);
     bool repeats = nn_same_values(first, run(c));
     ag_set_mode(AG_NO_GRAD);
     repeats &= nn_same_values(first, run(c));
     ag_set_mode(AG_EVALUATE);
     if (repeats)
-        return check_rescaling(report, c, first);
+        return check_rescaling(report, c, first) && check_expectation(report, c, first);
     for (const ag_tensor *x = start; x; x = x->next)
         if (ag_made_by(x, "bernoulli"))
             return nn_wrong(report,

@@ -28,7 +28,7 @@ bool nn_check_tape(nn_report *report, nn_computation computation);
 /* Every parameter has an effect, and can learn from where it starts. */
 bool nn_check_parameters(nn_report *report, nn_computation computation);
 
-/* Evaluation repeats. If training only drops some outputs, it rescales the rest. */
+/* Evaluation repeats, and is what training gives on average. */
 bool nn_check_modes(nn_report *report, nn_computation computation);
 
 /* ". Look at ...", if the tape has an op that often mixes up sentences or positions; or "". */

@@ -161,6 +161,26 @@ static bool check_steps(nn_report *report, const nn_model *model)
                                      "all else in decoding->memory, a row for each sentence");
 }
 
+static bool check_state_changes(nn_report *report, const nn_model *model)
+{
+    ag_tape_reset();
+    nn_decoding decoding = model->encode(model, pack(SOURCES));
+    const nn_bundle first = decoding.state;
+    ag_enter("decoder");
+    model->step(model, ag_ids(BATCH, (int[]){NN_SOS, NN_SOS, NN_SOS}), &decoding);
+    model->step(model, ag_ids(BATCH, (int[]){4, 5, 6}), &decoding);
+    ag_leave();
+    for (int p = 0; p < NN_BUNDLE_SIZE; p++)
+        if (first.part[p] && decoding.state.part[p] &&
+            nn_same_values(first.part[p], decoding.state.part[p]))
+            return nn_wrong_unless(report, NN_LEAVES_UNUSED,
+                                   "part %d of the state, %s, is still %s after two steps: `step` "
+                                   "stores the old value in decoding->state, not the new one",
+                                   p, ag_shape_text(first.part[p]->shape).text,
+                                   nn_largest(first.part[p]) == 0 ? "zeros" : "as it began");
+    return true;
+}
+
 /* A new model knows nothing, so it should guess evenly. */
 static bool check_start(nn_report *report, const nn_model *model, int words)
 {
@@ -238,8 +258,8 @@ bool nn_check_as_model(nn_report *report, const nn_model_kind *kind, nn_model_co
                 nn_check_finite(report, on_a_fresh_tape(losses_of, model), "on a small batch") &&
                 nn_check_modes(report, on_a_fresh_tape(logits_of, model)) &&
                 nn_check_tape(report, on_a_fresh_tape(losses_of, model)) &&
-                check_start(report, model, words) && check_what_it_sees(report, model) &&
-                check_batch(report, model, words) &&
+                check_start(report, model, words) && check_state_changes(report, model) &&
+                check_what_it_sees(report, model) && check_batch(report, model, words) &&
                 nn_check_parameters(report, on_a_fresh_tape(losses_of, model)) &&
                 check_steps(report, model) && check_dropout(report, model, kind, config.dropout) &&
                 check_memorizing(report, model);

@@ -181,6 +181,51 @@ static bool check_long_run(nn_report *report, const nn_optimizer_kind *kind, ag_
                                          LONG_RUN);
 }
 
+/* The weights' states side by side, after a few steps with that multiple of the gradient. */
+static ag_tensor *state_after(const nn_optimizer_kind *kind, ag_shape shape, double gradient)
+{
+    trial t;
+    start(&t, kind, shape, RATE);
+    for (int i = 0; i < 3; i++)
+        step_for(&t, gradient, 0.1);
+    ag_tensor *all = ag_constant(shape, NULL);
+    for (int s = 0; s < NN_MOST_STATES && kind->state[s]; s++)
+        all = ag_concat(all, t.optimizer.state[s].tensors[0], 0);
+    finish(&t);
+    return all;
+}
+
+static bool check_what_is_kept(nn_report *report, const nn_optimizer_kind *kind, ag_shape shape)
+{
+    ag_tensor *usual = state_after(kind, shape, 1);
+    return nn_largest(usual) == 0 ||
+           nn_largest(ag_sub(usual, state_after(kind, shape, 10))) > 1e-3 * nn_largest(usual) ||
+           nn_wrong_unless(report, NN_IGNORES_INPUT,
+                           "no state depends on the gradient's size: update.step is read as the "
+                           "gradient after it was overwritten with the step");
+}
+
+/* Running means start at zero. A rule that reads the number of the step is making up for that, and
+ * then a steady gradient gives steps of about one size from the first. */
+static bool check_bias_correction(nn_report *report, const nn_optimizer_kind *kind, ag_shape shape)
+{
+    trial t;
+    start(&t, kind, shape, RATE);
+    t.optimizer.steps = 100000;
+    const double uncorrected = downhill(step_for(&t, 1, 0.1)),
+                 first = pace(kind, shape, 1, RATE, 1);
+    finish(&t);
+    const double ratio = first / pace(kind, shape, 10, RATE, 1);
+    const bool corrects = fabs(uncorrected / first - 1) > 0.01,
+               adapts = fabs(pace(kind, shape, 1, RATE, 10) / first - 1) < 0.01;
+    return !corrects || !adapts || (ratio > 0.3 && ratio < 2.5) ||
+           nn_wrong_unless(report, NN_BREAKS_HABIT,
+                           "under a steady gradient the first step is %.3g times the tenth, so the "
+                           "bias correction is wrong: "
+                           "each running mean is divided by 1 - β^steps, with its own β",
+                           ratio);
+}
+
 static bool is_setting(const nn_optimizer_kind *kind, double value)
 {
     bool found = false;
@@ -273,9 +318,11 @@ nn_remark nn_check_optimizer(const nn_optimizer_kind *kind)
     const ag_shape shapes[] = {AG_SHAPE(ROWS, COLUMNS), AG_SHAPE(COUNT)};
     bool well = true;
     for (int i = 0; i < 2 && well; i++)
-        well = check_finite(&report, kind, shapes[i]) &&
-               check_direction(&report, kind, shapes[i]) &&
-               check_scaling(&report, kind, shapes[i]) && check_long_run(&report, kind, shapes[i]);
+        well =
+            check_finite(&report, kind, shapes[i]) && check_direction(&report, kind, shapes[i]) &&
+            check_scaling(&report, kind, shapes[i]) && check_long_run(&report, kind, shapes[i]) &&
+            check_what_is_kept(&report, kind, shapes[i]) &&
+            check_bias_correction(&report, kind, shapes[i]);
     (void)(well && check_state(&report, kind, shapes) && check_runs(&report, kind) &&
            NN_CHECK_SETTINGS(&report, kind, outcome));
     return nn_report_end(&report);

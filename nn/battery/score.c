@@ -93,6 +93,24 @@ static bool check_dependence(nn_report *report, const nn_attention *attention)
                                      hint.text);
 }
 
+/* A score sees the padding's keys too, so it may look at a key's neighbours but not at all keys. */
+static bool check_positions_apart(nn_report *report, const nn_attention *attention)
+{
+    ag_tape_reset();
+    ag_tensor *query = queries_for(attention), *states = states_for(attention);
+    ag_tensor *farthest = ag_slice(states, 1, SOURCE - 1, SOURCE);
+    nn_memory memory = nn_attention_memory(attention, nn_pack(states, FULL));
+    ag_tensor *scores = nn_attention_scores(attention, query, memory.keys);
+    nn_backward_from(ag_sub(ag_slice(scores, 1, 0, 1), ag_slice(scores, 1, 1, 2)));
+    return !nn_has_gradient(farthest) ||
+           nn_wrong_unless(
+               report, NN_BREAKS_HABIT,
+               "the scores of the first positions depend on the last one's key: a sum, norm or "
+               "softmax runs "
+               "along the source, axis 1, where each key's own numbers lie along axis 2%s",
+               nn_hint_at_mixing().text);
+}
+
 /* The softmax should get scores that are neither probabilities already nor so far apart that it
  * passes no gradient. The widest in use is the plain dot product's, whose spread is √width / 3. */
 static bool check_scores(nn_report *report, const nn_attention *attention)
@@ -183,8 +201,8 @@ nn_remark nn_check_score(const nn_score_kind *kind)
     const nn_layer_test test = {context_of, &attention, width, .parameters = &parameters};
     (void)(check_weights(&report, &attention) && check_scores(&report, &attention) &&
            nn_check_as_layer(&report, test) && check_dependence(&report, &attention) &&
-           check_all_steps(&report, &attention) && nn_check_layer_parameters(&report, test) &&
-           NN_CHECK_SETTINGS(&report, kind, outcome));
+           check_positions_apart(&report, &attention) && check_all_steps(&report, &attention) &&
+           nn_check_layer_parameters(&report, test) && NN_CHECK_SETTINGS(&report, kind, outcome));
     nn_remark remark = nn_report_end(&report);
     nn_parameters_free(&parameters);
     return remark;

@@ -40,6 +40,11 @@ static void diagnose(const trial *t, const char *const gates[], const char *cons
         for (int other = gate + 1; other < t->gates; other++)
             if (explains(t, 0, gate, other))
                 ck_abort_msg("the %s and %s gates are swapped", gates[gate], gates[other]);
+    trial without_c = *t;
+    without_c.next.c = NULL;
+    ck_assert_msg(!explains(&without_c, 0, 0, 0),
+                  "h is right, but the c that is handed to the next step is not forget * "
+                  "c_previous + input * update itself");
     ck_abort_msg("the step does not compute the equations at the top of its file. If you "
                  "mean it to differ, make it a cell of your own: see examples/templates/cell.c");
 }

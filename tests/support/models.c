@@ -27,6 +27,7 @@ nn_seq2seq_config test_config(int variant)
          "concat",
          {.layers = 1, .local = NN_PREDICTIVE, .coverage = true, .copy = in_target}},
         {"lstm", "dot", {.layers = 1, .query = NN_QUERY_CURRENT, .tie = true, .normalize = true}},
+        {"gru", "general", {.layers = 1, .query = NN_QUERY_CURRENT, .input_feeding = true}},
     };
     nn_seq2seq_config config = variants[variant].options;
     config.source_vocabulary = 8;

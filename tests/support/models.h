@@ -4,7 +4,7 @@
 
 #include "tests/support/tensors.h"
 
-enum { TEST_BATCH = 3, TEST_VARIANTS = 11, TEST_WORDS = 7 };
+enum { TEST_BATCH = 3, TEST_VARIANTS = 12, TEST_WORDS = 7 };
 
 /* The variant that only copies, and the one with copying, coverage and a local window. */
 enum { TEST_COPYING = 6, TEST_EVERYTHING = 9 };

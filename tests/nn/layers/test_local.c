@@ -48,19 +48,6 @@ TEST(a_monotonic_window_follows_the_time_and_stops_at_the_ends)
                   0, 0, 1 / 3.0, 1 / 3.0, 1 / 3.0, 0.5, 0.5, 0, 0, 0);
 }
 
-TEST(a_predictive_window_is_a_bell_around_its_centre)
-{
-    layers l = layers_new("dot", NN_PREDICTIVE, 1, 0);
-    memset(l.local.centre.weight->data, 0, WIDTH * sizeof(ag_real));
-    l.local.centre.bias->data[0] = 0; /* the centres are 2 and 0.5 */
-    const double side = exp(-2), sum = 1 + 2 * side;
-    assert_values(even_weights(&l),
-                  "the predictive centre is (length - 1) sigmoid(...), and the scores get the bell "
-                  "-(i - p)² / 2σ², with σ = D / 2",
-                  0, side / sum, 1 / sum, side / sum, 0, 0.5, 0.5, 0, 0, 0);
-    nn_parameters_free(&l.parameters);
-}
-
 TEST(a_window_over_the_whole_sentence_is_global_attention)
 {
     layers l = layers_new("concat", NN_MONOTONIC, 4, 1);
@@ -111,6 +98,19 @@ TEST(a_predictive_window_computes_its_equations)
                                   "with σ = D / 2 and no division of whole numbers");
         ag_tape_rewind(mark, NULL, 0);
     }
+    nn_parameters_free(&l.parameters);
+}
+
+TEST(a_predictive_window_is_a_bell_around_its_centre)
+{
+    layers l = layers_new("dot", NN_PREDICTIVE, 1, 0);
+    memset(l.local.centre.weight->data, 0, WIDTH * sizeof(ag_real));
+    l.local.centre.bias->data[0] = 0; /* the centres are 2 and 0.5 */
+    const double side = exp(-2), sum = 1 + 2 * side;
+    assert_values(even_weights(&l),
+                  "the predictive centre is (length - 1) sigmoid(...), and the scores get the bell "
+                  "-(i - p)² / 2σ², with σ = D / 2",
+                  0, side / sum, 1 / sum, side / sum, 0, 0.5, 0.5, 0, 0, 0);
     nn_parameters_free(&l.parameters);
 }
 

@@ -91,6 +91,28 @@ TEST(dropout_falls_between_the_layers)
     nn_parameters_free(&parameters);
 }
 
+static ag_tensor *both_ways(const nn_cell cells[2], ag_tensor *x)
+{
+    return ag_concat(by_hand(&cells[NN_FORWARD], x, NN_FORWARD),
+                     by_hand(&cells[NN_REVERSE], x, NN_REVERSE), 1);
+}
+
+TEST(both_directions_read_the_same_input)
+{
+    nn_parameters parameters = {0};
+    nn_recurrent stack = stack_of(&parameters, "gru", 3, true);
+    ag_tensor *x = nn_random_variable(AG_SHAPE(4, IN));
+    assert_equation(
+        nn_recurrent_forward(&stack, nn_pack(ag_unsqueeze(x, 0), (int[]){4})).outputs.rows,
+        both_ways(
+            stack.cells[2],
+            nn_dropout(both_ways(stack.cells[1], nn_dropout(both_ways(stack.cells[0], x), 0.2)),
+                       0.2)),
+        "both directions of a layer must read both directions of the one just below",
+        "both directions must read the layer below after one and the same dropout");
+    nn_parameters_free(&parameters);
+}
+
 static void no_layer(void)
 {
     stack_of(&(nn_parameters){0}, "rnn", 0, false);

@@ -4,7 +4,9 @@
 
 TEST(quantizing_rounds_the_matrices_and_keeps_the_loss)
 {
-    nn_model *model = nn_seq2seq_new(test_config(1));
+    nn_model_config config = test_config(1);
+    config.embed = config.hidden = config.target_vocabulary = 8;
+    nn_model *model = nn_seq2seq_new(config);
     nn_sequences both = nn_pack_sentences(TEST_BATCH, test_targets);
     ag_set_mode(AG_EVALUATE);
     const double before = ag_value(nn_model_loss(model, both, both), 0);
@@ -16,7 +18,8 @@ TEST(quantizing_rounds_the_matrices_and_keeps_the_loss)
         const ag_tensor *parameter = model->parameters.tensors[i];
         ck_assert_msg(ag_is_read_only(parameter), "%s must be read-only after quantizing",
                       parameter->name);
-        ck_assert_msg((ag_int8_scales(parameter, NULL) != NULL) == (parameter->shape.rank == 2),
+        ck_assert_msg((ag_int8_scales(parameter, NULL) != NULL) ==
+                          (parameter->shape.rank == 2 && ag_size(parameter, 1) > 1),
                       "just the matrices must be rounded, and %s is treated wrongly",
                       parameter->name);
     }

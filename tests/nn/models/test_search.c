@@ -68,6 +68,18 @@ TEST(greedy_search_takes_the_likeliest_word_but_never_padding)
         "a hypothesis must have the sum of its tokens' log probabilities, that of <eos> included");
 }
 
+TEST(each_node_adds_its_token_to_its_own_parents_total)
+{
+    search_table((nn_search_settings){.beam = 3, .max_length = 4});
+    for (int i = 1; i < searched.node_count; i++) {
+        const nn_search_node node = searched.nodes[i], parent = searched.nodes[node.parent];
+        assert_near(node.log_probability,
+                    parent.log_probability + log(CHANCES[parent.token][node.token] + 1e-20),
+                    "a chosen token's log probability must come from its own row, and be added to "
+                    "that row's total");
+    }
+}
+
 TEST(a_beam_finds_what_greedy_search_misses)
 {
     const char *found = search_table((nn_search_settings){.beam = 3, .length_penalty = 0});
