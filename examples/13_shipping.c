@@ -45,7 +45,7 @@ static void rounding(void)
 {
     const ag_real column[] = {0.731, -0.052, 0.004, -0.318, 0.127};
     const int choices[] = {8, 4, 2};
-    double error[COUNT(choices)] = {0};
+    bool close = true;
     printf("%7s", "float");
     for (int i = 0; i < COUNT(column); i++)
         printf("%9.4f", column[i]);
@@ -55,12 +55,12 @@ static void rounding(void)
         printf("\n%2d bits", choices[c]);
         for (int i = 0; i < COUNT(column); i++) {
             printf("%9.4f", matrix->data[i] + 0.0);
-            error[c] = fmax(error[c], fabs((double)matrix->data[i] - column[i]));
+            close &=
+                choices[c] != 8 || fabs((double)matrix->data[i] - column[i]) <= column[0] / 254;
         }
     }
     putchar('\n');
-    claim(error[0] <= column[0] / 254,
-          "At 8 bits no weight moves by more than 1/254 of the largest.");
+    claim(close, "At 8 bits no weight moves by more than 1/254 of the largest.");
 }
 
 static double bleu_with_bits(int bits)
@@ -86,7 +86,9 @@ static void how_few_bits(void)
                             .series_count = 1},
                 1);
     claim(fabsf(bleu[4] - bleu[5]) < 2 && bleu[0] < bleu[5] / 2,
-          "BLEU is %.1f with 16 bits, %.1f with 8, and %.1f with 2.", bleu[5], bleu[4], bleu[0]);
+          "BLEU is %.1f with 16 bits, and within 2 points of that with 8: %.1f. With 2 bits it is "
+          "%.1f.",
+          bleu[5], bleu[4], bleu[0]);
 }
 
 static double kilobytes(const char *path)
@@ -126,8 +128,10 @@ static void with_int8(void)
         printf("%-6s %7.0f kB %6.1f %11.0f µs\n", i ? "int8" : "float", size[i], bleu[i],
                microseconds_each(translator));
     }
-    claim(size[0] > 3.3 * size[1] && bleu[1] > bleu[0] - 2,
-          "The file is %.1f times smaller, and BLEU is all but the same.", size[0] / size[1]);
+    claim(
+        size[0] > 3.3 * size[1] && bleu[1] > bleu[0] - 2,
+        "The file is %.1f times smaller, and BLEU falls by less than 2 points: it moves by %+.1f.",
+        size[0] / size[1], bleu[1] - bleu[0]);
 }
 
 /* ---- Elsewhere ---- */

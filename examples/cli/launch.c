@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <signal.h>
 #include <time.h>
+#include <unistd.h>
 
 /* The loader's name for the folder that the command is in. */
 #ifdef __APPLE__
@@ -74,4 +75,22 @@ void cli_end_by_caught_signal(void)
 {
     if (caught)
         end_by(caught);
+}
+
+static void on_crash(int number)
+{
+    static const char advice[] =
+        "No weight has moved yet, so the fault is in the model's code. Test what you have edited\n"
+        "with `make check`, or every part with `make test T=kinds`.\n";
+    (void)!write(STDERR_FILENO, advice, sizeof advice - 1);
+    end_by(number);
+}
+
+void cli_explain_crashes(bool explain)
+{
+    void (*handler)(int) = explain ? on_crash : SIG_DFL;
+    signal(SIGABRT, handler);
+#ifndef AG_DEBUG /* the sanitizers' own report says more */
+    signal(SIGSEGV, handler);
+#endif
 }

@@ -12,6 +12,10 @@ bool cli_join_team(const nn_team **team, GError **error);
  * signal, a moment later, ends the program at once. */
 void cli_catch_interruptions(nn_checkpoints *checkpoints);
 
+/* While this is on, a crash or a shape error also says that training has not begun, and which
+ * tests to run. */
+void cli_explain_crashes(bool explain);
+
 bool cli_signal_was_caught(void);
 
 /* If a signal was caught, ends the program by it: that is how a shell knows to stop its script. */

@@ -127,9 +127,10 @@ static bool pronounce(const char *tool, const char *verdict, bool json)
     return true;
 }
 
-static bool check_gradients(ag_tensor *loss, bool json, GError **error)
+static bool check_gradients(const nn_translator *translator, const nn_reading *reading, bool json,
+                            GError **error)
 {
-    ag_verdict verdict = ag_check_gradients(loss);
+    ag_verdict verdict = nn_reading_check_gradients(reading, translator);
     return verdict.ok ? pronounce("check", verdict.message, json)
                       : nn_fail(error, NN_ERROR_DATA, "%s", verdict.message);
 }
@@ -142,9 +143,9 @@ bool cli_inspect_tape(const cli_call *call, nn_translator *translator, nn_readin
     bool well = check_paths(error);
     if (well)
         print_tensors(call->json);
-    well = well && (!cli_tape.graph || draw_graph(error)) &&
-           (!cli_tape.check || check_gradients(inspection.loss, call->json, error));
+    well = well && (!cli_tape.graph || draw_graph(error));
     nn_inspection_end(inspection);
+    well = well && (!cli_tape.check || check_gradients(translator, reading, call->json, error));
     if (!well || !cli_tape.trace_nans)
         return well;
     return nn_reading_trace_nans(reading, translator->model, error) &&

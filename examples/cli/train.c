@@ -191,10 +191,19 @@ static void print_summary(const cli_call *call, const nn_translator *translator,
                translator->epoch);
 }
 
+static void stop_explaining_crashes(nn_listener *self, const nn_progress *progress)
+{
+    (void)progress;
+    cli_explain_crashes(false);
+    self->after_update = NULL;
+}
+
 /* The list ends with NULL. Sets `error` if the sentence to watch is refused. */
 static GPtrArray *choose_listeners(const cli_call *call, const nn_trainer *trainer, GError **error)
 {
     GPtrArray *listeners = g_ptr_array_new_with_free_func((GDestroyNotify)nn_listener_free);
+    g_ptr_array_add(listeners, g_memdup2(&(nn_listener){.after_update = stop_explaining_crashes},
+                                         sizeof(nn_listener)));
     g_ptr_array_add(listeners, nn_progress_printer_new());
     g_ptr_array_add(listeners, nn_metrics_log_new(out));
     if (log_gradients)
@@ -305,6 +314,7 @@ static bool run(const cli_call *call, GError **error)
     g_autoptr(nn_corpus) valid = train ? validation_corpus(call, train, error) : NULL;
     if (!valid || !choose_settings(call, train->count, error))
         return false;
+    cli_explain_crashes(leads);
     g_autoptr(nn_translator) translator =
         cli_start_translator(train, valid, valid_paths, settings, error);
     if (!translator)

@@ -4,6 +4,8 @@
 
 #include "autograd/inspect/inspect.h"
 
+static const nn_sentence SHORTEST = {(const int[]){NN_UNK, NN_EOS}, 2};
+
 /* The gradient check nudges the numbers, so a stand-in that learns gets a copy of those too. */
 static void take_stand_ins(nn_inspection *inspection, const char *prefix)
 {
@@ -90,9 +92,8 @@ static const ag_tensor *first_lookup(nn_side side)
 
 const ag_tensor *nn_embedding_table(const nn_model *model, nn_side side)
 {
-    const nn_sentence shortest = {(const int[]){NN_UNK, NN_EOS}, 2};
     nn_inspection inspection =
-        nn_inspection_begin(model, &(nn_reading){.source = shortest, .target = shortest}, NULL);
+        nn_inspection_begin(model, &(nn_reading){.source = SHORTEST, .target = SHORTEST}, NULL);
     const char *path = first_lookup(side)->inputs[0]->name; /* perhaps a stand-in's */
     nn_inspection_end(inspection);
     return nn_parameters_find(&model->parameters, path);
@@ -120,4 +121,31 @@ bool nn_reading_trace_nans(const nn_reading *reading, const nn_model *model, GEr
     ag_nan_trace_stop(&trace);
     nn_inspection_end(inspection);
     return !trace.found || nn_fail(error, NN_ERROR_DATA, "%s: %s", reading->name, trace.message);
+}
+
+typedef struct {
+    const nn_translator *translator;
+    nn_sentence sources[2], targets[2];
+} small_batch;
+
+static ag_tensor *training_loss(const void *data)
+{
+    const small_batch *batch = data;
+    const nn_settings *settings = &batch->translator->settings;
+    nn_sequences source = nn_pack_sentences(2, batch->sources);
+    return nn_model_training_loss(batch->translator->model, source,
+                                  nn_pack_sentences(2, batch->targets),
+                                  (nn_objective){.teacher_forcing = 1,
+                                                 .smoothing = settings->smoothing,
+                                                 .coverage = settings->coverage_loss});
+}
+
+ag_verdict nn_reading_check_gradients(const nn_reading *reading, const nn_translator *translator)
+{
+    nn_inspection inspection = nn_inspection_open(translator->model, "");
+    ag_set_mode(AG_TRAIN);
+    small_batch batch = {translator, {SHORTEST, reading->source}, {SHORTEST, reading->target}};
+    ag_verdict verdict = ag_check_function(training_loss, &batch, 0, NULL);
+    nn_inspection_end(inspection);
+    return verdict;
 }

@@ -8,6 +8,7 @@
 #ifndef NN_INSPECT_INSPECTION_H
 #define NN_INSPECT_INSPECTION_H
 
+#include "autograd/inspect/gradient_check.h"
 #include "autograd/stand_ins.h"
 #include "nn/inspect/reading.h"
 
@@ -40,6 +41,10 @@ const ag_tensor *nn_embedding_table(const nn_model *model, nn_side side);
 
 /* Runs the pair forward and backward. Fails, naming the op, if a NaN or an infinity is made. */
 bool nn_reading_trace_nans(const nn_reading *reading, const nn_model *model, GError **error);
+
+/* ag_check_function on the loss as training computes it: with dropout and label smoothing, and with
+ * a second, shorter pair in the batch. */
+ag_verdict nn_reading_check_gradients(const nn_reading *reading, const nn_translator *translator);
 
 /* ---- For the engine ---- */
 

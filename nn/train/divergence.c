@@ -1,6 +1,7 @@
 #include "nn/train/divergence.h"
 
 #include "autograd/inspect/nan_trace.h"
+#include "nn/battery/battery.h"
 #include "nn/train/step.h"
 
 static bool diverged(const nn_trainer *t, long step, const char *cause, GError **error)
@@ -12,6 +13,30 @@ static bool diverged(const nn_trainer *t, long step, const char *cause, GError *
     return nn_fail(error, NN_ERROR_DATA,
                    "training diverged at step %ld: %s. %s. Try a lower --lr, or a --clip of 1",
                    step, cause, kept);
+}
+
+/* What the battery says of the first of the model's parts that fails it. */
+static char *blame_a_part(const nn_settings *settings)
+{
+    for (nn_family family = 0; family <= NN_ARCHITECTURES; family++) {
+        const void *kind = nn_settings_kind(settings, family);
+        nn_remark remark =
+            kind ? nn_check_part(family, &(nn_part){.kind = kind}) : (nn_remark){.ok = true};
+        if (!remark.ok)
+            return g_strdup_printf("Look at %s%s.c: %s.\nTest it with: make test T=%s",
+                                   nn_family_folder(family), nn_kind_name(family, kind),
+                                   remark.text, nn_kind_name(family, kind));
+    }
+    return g_strdup("Look at that layer, and test what you have edited with: make check");
+}
+
+static bool failed_at_once(const nn_trainer *t, const char *cause, GError **error)
+{
+    g_autofree char *advice = blame_a_part(t->settings);
+    return nn_fail(error, NN_ERROR_DATA,
+                   "the first step failed: %s.\nNo weight has moved yet, so the fault is in the "
+                   "model and not in the rate. %s",
+                   cause, advice);
 }
 
 /* The weights have not moved and the random numbers replay, so the step goes the same way. */
@@ -27,8 +52,10 @@ bool nn_fail_at_bad_step(nn_trainer *trainer, GError **error)
     g_autofree char *overgrown = nn_loss_is_hopeless(loss)
                                      ? g_strdup_printf("the loss has grown to %.3g", loss)
                                      : g_strdup("the gradient's norm is infinite");
-    return diverged(trainer, trainer->progress.step + 1, trace.found ? trace.message : overgrown,
-                    error);
+    const char *cause = trace.found ? trace.message : overgrown;
+    return trainer->progress.step == 0
+               ? failed_at_once(trainer, cause, error)
+               : diverged(trainer, trainer->progress.step + 1, cause, error);
 }
 
 bool nn_fail_at_bad_validation(const nn_trainer *trainer, GError **error)

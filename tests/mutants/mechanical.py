@@ -88,7 +88,11 @@ def replacements(text: str, tokens: list[re.Match[str]]) -> Iterator[tuple[int, 
         elif word.isdigit():
             yield i, i, "0" if word == "1" else str(int(word) + 1)
         elif word[0].isdigit() and not word.startswith("0x"):
-            yield i, i, f"{2 * float(word):g}" + ("" if 2 * float(word) % 1 or "e" in word else ".0")
+            yield (
+                i,
+                i,
+                f"{2 * float(word):g}" + ("" if 2 * float(word) % 1 or "e" in word else ".0"),
+            )
 
 
 def changes_in(root: Path, path: str) -> Iterator[Change]:
@@ -100,7 +104,9 @@ def changes_in(root: Path, path: str) -> Iterator[Change]:
         after = text[end : tokens[min(last + 3, len(tokens) - 1)].end()]
         name = re.sub(r"/\*.*?\*/", "", f"{before}«{text[start:end]} → {new}»{after}", flags=re.S)
         line = text.count("\n", 0, start) + 1
-        yield Change(path, line, f"{path}: {' '.join(name.split())}", text[:start] + new + text[end:])
+        yield Change(
+            path, line, f"{path}: {' '.join(name.split())}", text[:start] + new + text[end:]
+        )
 
 
 class Bench:
@@ -127,7 +133,11 @@ class Bench:
             if self.quietly([*build, *self.libraries, "-o", runner]) != 0:
                 return "invalid"
             limits = 'ulimit -c 0 -t 2 -v 1000000; exec "$@"'  # for a loop that never ends
-            return "caught" if self.quietly(["bash", "-c", limits, "-", runner, *suites]) else "survived"
+            return (
+                "caught"
+                if self.quietly(["bash", "-c", limits, "-", runner, *suites])
+                else "survived"
+            )
 
     def quietly(self, command: list[str]) -> int:
         return subprocess.run(command, cwd=self.shop.folder, capture_output=True).returncode

@@ -246,6 +246,20 @@ class Editing(Learner):
         self.shop.edit(score, "ag_softmax(asked, 0)", "ag_tanh(asked)")
         self.succeeds("make", "test", "T=mine")
 
+    def test_a_first_step_that_fails_points_at_the_layer_and_its_test(self) -> None:
+        cell = self.copy("cell")
+        train = ["build/gradus", "train", "builtin:pairs=300,words=30-60", "--cell", "mine"]
+        train += ["--out", "build/broken", "--force", "--max-steps", "1"]
+        self.shop.edit(
+            cell, "ag_sigmoid(ag_chunk(gates, 0, 2))", "ag_scale(ag_chunk(gates, 0, 2), 9)"
+        )
+        self.succeeds("make")
+        self.fails(f"Look at {cell}: the state grows without bound", *train)
+        self.fails("make test T=mine", *train)
+        self.shop.edit(cell, "ag_tanh(ag_chunk(gates, 1, 2))", "ag_tanh(gates)")
+        self.succeeds("make")
+        self.fails("make check", *train)
+
     def test_watch_tests_again_at_each_save(self) -> None:
         with subprocess.Popen(
             ["make", "watch", "T=lstm"],

@@ -93,9 +93,9 @@ class Twin:
 
 
 def worst_error(ours: Weights, theirs: Weights) -> float:
-    return max(
-        float((ours[name] - t.detach()).norm() / t.detach().norm()) for name, t in theirs.items()
-    )
+    """PyTorch's max keeps a NaN, which Python's may drop."""
+    errors = [(ours[name] - t.detach()).norm() / t.detach().norm() for name, t in theirs.items()]
+    return float(torch.stack(errors).max())
 
 
 def compare(driver: Path, cell: str, score: str, layers: int, directions: int) -> bool:
@@ -107,12 +107,12 @@ def compare(driver: Path, cell: str, score: str, layers: int, directions: int) -
         )
         twin = Twin(before, cell, score, layers, directions)
         adam = torch.optim.Adam(twin.weights.values(), 1e-3)
-        loss_error = gradient_error = 0.0
+        loss_errors, gradient_error = [], 0.0
         for step, our_loss in enumerate(report["losses"]):
             adam.zero_grad()
             loss = twin.loss(report["sources"], report["targets"])
             torch.autograd.backward(loss)
-            loss_error = max(loss_error, abs(our_loss / loss.item() - 1))
+            loss_errors.append(abs(our_loss / loss.item() - 1))
             if step == 0:
                 theirs = {name: w.grad for name, w in twin.weights.items() if w.grad is not None}
                 assert theirs.keys() == gradients.keys(), "a parameter has no gradient in PyTorch"
@@ -120,6 +120,7 @@ def compare(driver: Path, cell: str, score: str, layers: int, directions: int) -
             nn.utils.clip_grad_norm_(twin.weights.values(), 1)
             adam.step()
         weight_error = worst_error(after, twin.weights)
+    loss_error = float(torch.tensor(loss_errors).max())
     good = all(error <= TOLERANCE for error in (loss_error, gradient_error, weight_error))
     print(
         f"{cell:5}{score:8}{layers:7}{directions:11}{loss_error:10.1e}{gradient_error:11.1e}"

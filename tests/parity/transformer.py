@@ -96,7 +96,8 @@ def compare(driver: Path, layers: int, heads: int, tie: str) -> bool:
         error(torch.cat([ours[key][i, : len(t)] for i, t in enumerate(targets)]), logits)
         for key in ("logits/forced", "logits/cached")
     ]
-    errors.append(max(error(ours[f"gradient/{name}"], t.grad) for name, t in w.items()))
+    of_gradients = [error(ours[f"gradient/{name}"], t.grad) for name, t in w.items()]
+    errors.append(float(torch.tensor(of_gradients).max()))  # Python's max may drop a NaN
     good = all(e <= TOLERANCE for e in errors)
     figures = "".join(f"{e:11.1e}" for e in errors)
     print(f"{layers:6}{heads:6}{tie:>8}{figures}  {'ok' if good else 'DIFFERS'}", flush=True)

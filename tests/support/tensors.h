@@ -16,6 +16,12 @@
 #define IDS(...) ag_ids(COUNT(((int[]){__VA_ARGS__})), (int[]){__VA_ARGS__})
 #define SENTENCE(...) ((nn_sentence){(int[]){__VA_ARGS__}, COUNT(((int[]){__VA_ARGS__}))})
 
+/* The larger of two errors. Unlike fmax, it keeps a NaN. */
+static inline double test_worse(double a, double b)
+{
+    return isnan(a) || a > b ? a : b;
+}
+
 /* NULL if x holds those numbers to four places; otherwise a description of the difference. */
 const char *test_mismatch(const ag_tensor *x, ag_numbers which, const double expected[], int count);
 

@@ -23,7 +23,7 @@ static double worst_error(ag_product p, ag_matrix before)
             double sum = p.accumulate ? at(before, i, j) : 0;
             for (int k = 0; k < p.a.columns; k++)
                 sum += at(p.a, i, k) * at(p.b, k, j);
-            worst = fmax(worst, fabs(sum - at(p.c, i, j)));
+            worst = test_worse(worst, fabs(sum - at(p.c, i, j)));
         }
     return worst;
 }
@@ -54,7 +54,7 @@ static double worst_of_many(void (*gemm)(ag_product))
         ag_loop_begin();
         gemm(product);
         ag_loop_end();
-        worst = fmax(worst, worst_error(product, before));
+        worst = test_worse(worst, worst_error(product, before));
         ag_tape_reset();
     }
     ag_parameter_free(weight);

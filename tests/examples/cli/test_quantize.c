@@ -1,4 +1,5 @@
 #include "tests/examples/cli/command.h"
+#include "tests/support/tensors.h"
 
 #include "nn/nn.h"
 
@@ -24,12 +25,9 @@ static ag_tensor *first_logits(const nn_model *model, int batch)
     return ag_slice(nn_model_predict(model, packed, packed, 1).logits, 0, row, row + 1);
 }
 
-static double largest_difference(const ag_tensor *a, const ag_tensor *b)
+static double largest_difference(ag_tensor *a, ag_tensor *b)
 {
-    double largest = 0;
-    for (size_t i = 0; i < ag_count(a); i++)
-        largest = MAX(largest, ABS(ag_value(a, i) - ag_value(b, i)));
-    return largest;
+    return nn_largest(ag_sub(a, b));
 }
 
 TEST(every_preset_shrinks_and_keeps_its_logits_alone_and_in_a_batch)

@@ -135,6 +135,17 @@ TEST(divergence_names_the_op_and_keeps_the_last_good_model)
     ck_assert_double_eq(largest_difference(t->translator, saved), 0);
 }
 
+TEST(a_first_step_that_fails_blames_the_model_and_not_the_rate)
+{
+    g_autoptr(training) t = training_new(small_settings(), "model");
+    spoil_a_weight(t);
+    g_autoptr(GError) error = NULL;
+    ck_assert(!nn_trainer_run(t->trainer, &error));
+    assert_contains(error->message, " in decoder/");
+    assert_contains(error->message, "make check");
+    ck_assert_ptr_null(strstr(error->message, "--lr"));
+}
+
 TEST(a_model_that_validates_as_nan_is_not_saved)
 {
     g_autoptr(training) t = training_new(small_settings(), "model");
