@@ -91,7 +91,8 @@ static history train_carefully(const char *name, nn_settings settings, int pair_
             ag_backward_lean(loss);
 
             double norm = clip(&model->parameters, settings.clip); /* guard 1 */
-            log.longest_gradient = fmax(log.longest_gradient, norm);
+            if (norm > log.longest_gradient || isnan(norm))
+                log.longest_gradient = norm;
             double progress = (epoch + (i + 0.5) / batches->count) / settings.epochs;
             if (g_str_equal(settings.schedule, "decay")) /* guard 2 */
                 optimizer.rate = settings.lr * share_of_rate(progress);

@@ -5,6 +5,21 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* How many threads this thread's ops use. The default is OpenMP's: one for each core. */
+int ag_set_threads(int threads); /* returns the number before */
+int ag_get_threads(void);
+
+/* Calls work(job, begin, end) on ranges that cover 0 to count. The ranges go to several threads if
+ * that pays; `cost` is the work in one item, in units of one number added to another in memory. */
+void ag_parallel(size_t count, size_t cost, void (*work)(void *job, int begin, int end), void *job);
+
+/* Calls work(job, index) for each index below `count`, for work that runs ops of its own. Each call
+ * starts from a copy of this thread's context, on the tape of whichever thread it gets. Observers
+ * watch one thread only, so while there are any the calls take turns on this one. */
+void ag_parallel_tapes(int count, void (*work)(void *job, int index), void *job);
+
+/* ---- For the engine ---- */
+
 /* Compiles a function once for each generation of x86 vector instructions; the program picks one
  * as it starts. So a binary is fast on a new processor and still runs on an old one. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(AG_DEBUG) && !defined(AG_DOUBLE)
@@ -20,21 +35,6 @@
 
 /* The vector instructions that such functions use here, such as "AVX2". */
 const char *ag_loop_instructions(void);
-
-/* How many threads this thread's ops use. The default is OpenMP's: one for each core. */
-int ag_set_threads(int threads); /* returns the number before */
-int ag_get_threads(void);
-
-/* Calls work(job, begin, end) on ranges that cover 0 to count. The ranges go to several threads if
- * that pays; `cost` is the work in one item, in units of one number added to another in memory. */
-void ag_parallel(size_t count, size_t cost, void (*work)(void *job, int begin, int end), void *job);
-
-/* Calls work(job, index) for each index below `count`, for work that runs ops of its own. Each call
- * starts from a copy of this thread's context, on the tape of whichever thread it gets. Observers
- * watch one thread only, so while there are any the calls take turns on this one. */
-void ag_parallel_tapes(int count, void (*work)(void *job, int index), void *job);
-
-/* ---- For the engine ---- */
 
 /* Has the threads treat numbers below 1e-38 as zero, which spares a hundredfold slowdown on some
  * processors. The tape calls this. */

@@ -124,8 +124,8 @@ static void find_cause(ag_verdict *verdict, trial *t)
     snprintf(
         verdict->message, sizeof verdict->message,
         "a value left the tape: %s. For %.60s, backward gives a slope of %.3g, but running the "
-        "code "
-        "again gives %.3g. Compute it with ops, or use ag_detach if no gradient is meant to flow",
+        "code again gives %.3g. Compute it with ops, or use ag_detach if no gradient is meant to "
+        "flow",
         how, ag_label(t->x), verdict->claimed, verdict->measured);
 }
 
@@ -191,9 +191,8 @@ static void compare_passes(ag_verdict *verdict, int count, ag_tensor *const inpu
                 verdict->cause = AG_WRONG_WHEN_FAST;
                 snprintf(verdict->message, sizeof verdict->message,
                          "the backward that trains gives %.6g for element %s of %s, but the "
-                         "textbook's gives %.6g: "
-                         "some op's backward reads a gradient other than its result's, or writes "
-                         "one other than its inputs'",
+                         "textbook's gives %.6g: some op's backward reads a gradient other than "
+                         "its result's, or writes one other than its inputs'",
                          fast[i][j], ag_index_text(inputs[i]->shape, j).text, ag_label(inputs[i]),
                          textbook[i][j]);
                 return;
@@ -260,8 +259,8 @@ ag_verdict ag_check_function(ag_function f, const void *data, int count, ag_tens
     if (verdict.ok)
         fprintf(out,
                 "the gradients are right: each op passes alone, and the code was run again with "
-                "each of %d "
-                "tensors nudged: %d slopes agree, %d sit on a kink and %d are lost in rounding",
+                "each of %d tensors nudged: %d slopes agree, %d sit on a kink and %d are lost in "
+                "rounding",
                 count, count - verdict.kinks - verdict.roundings, verdict.kinks, verdict.roundings);
     else
         fputs("there is nothing to check: the function uses no parameter, and no variable that was "

@@ -11,10 +11,23 @@ INCLUDE = re.compile(r'^#include "(.*)"\n', re.MULTILINE)
 
 INTERNAL = "/* ---- For the engine ---- */"
 
+FUNCTION = re.compile(r"^(?!typedef)\w[^\n(]*?\b((?:ag|nn)_\w+)\(", re.MULTILINE)
+
+# All of these headers is shown. Of the others, only the functions that the course or manual uses.
+BUILDING_BLOCKS = ("autograd/ops/", "nn/battery/", "nn/layers/", "nn/models/", "nn/optim/")
+MANUAL = [ROOT / "README.md", *(p for p in ROOT.glob("docs/*.md") if p.name != "api.md")]
+COURSE = [p for p in ROOT.glob("examples/**/*.c") if ROOT / "examples/cli" not in p.parents]
+TAUGHT = {
+    word
+    for path in [*MANUAL, *COURSE, *ROOT.glob("notebooks/*.ipynb")]
+    for word in re.findall(r"\w+", path.read_text(encoding="utf-8"))
+}
+
 INTRODUCTION = """\
 # API reference
 
-`make docs` writes this page from the headers, and leaves out what only the library itself calls.
+`make docs` writes this page from the headers, with the ops, layers and optimizers, and the functions that
+the course and the manual use. The headers also declare what only the library and the command call.
 Include `nn/nn.h` for all of it, or `nn/core.h` for the part that needs no package: `autograd/` and
 `nn/`'s `battery`, `layers`, `models` and `optim`.
 
@@ -44,14 +57,30 @@ def parts_of(header: str) -> tuple[str, str]:
     return "\n".join(prose).strip(), re.sub(r"\n{3,}", "\n\n", code).strip()
 
 
+def for_users(header: str) -> str:
+    """Its declarations, without the paragraphs of functions that are not taught."""
+    code = parts_of(header)[1]
+    if header.startswith(BUILDING_BLOCKS):
+        return code
+    if FUNCTION.search(code) and not TAUGHT.intersection(FUNCTION.findall(code)):
+        return ""
+
+    def is_wanted(paragraph: str) -> bool:
+        names = FUNCTION.findall(paragraph)
+        return not names or any(name in TAUGHT or name.endswith("_free") for name in names)
+
+    return "\n\n".join(filter(is_wanted, code.split("\n\n")))
+
+
 def main() -> None:
-    headers = sorted(map(Path, listed_by("nn/nn.h")), key=lambda p: (p.parent, p.name))
+    shown = filter(for_users, listed_by("nn/nn.h"))
+    headers = sorted(map(Path, shown), key=lambda p: (p.parent, p.name))
     print(INTRODUCTION)
     for folder, group in groupby(headers, key=lambda path: path.parent):
         links = (f"[{p.stem}](#{re.sub(r'[/.]', '', p.as_posix())})" for p in group)
         print(f"| `{folder.as_posix()}/` | {', '.join(links)} |")
     for path in headers:
-        prose, code = parts_of(path.as_posix())
+        prose, code = parts_of(path.as_posix())[0], for_users(path.as_posix())
         print(f"\n## {path.as_posix()}\n\n{prose}\n\n```c\n{code}\n```")
 
 

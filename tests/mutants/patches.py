@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-from workshop import ROOT, Workshop
+from workshop import Workshop
 
 
 def check(shop: Workshop, patch: Path) -> str:
@@ -20,10 +20,7 @@ def check(shop: Workshop, patch: Path) -> str:
     )
     seconds = time.monotonic() - started
     for file in files:
-        if (ROOT / file).exists():
-            shop.restore(file)
-        else:
-            (shop.folder / file).unlink(missing_ok=True)
+        shop.restore(file)
     verdict = "passes" if passed else "fails" if applies else "does not apply"
     said = [
         line for line in output.splitlines() if not re.match(r"$|  CC|make|Edited|Testing", line)

@@ -52,13 +52,16 @@ def test(shop: Workshop, suite: str) -> tuple[bool, str]:
 
 def judge(shop: Workshop, mutant: Mutant, everyone: list[Mutant]) -> tuple[bool, str]:
     """Whether the tests treat the mutant as they should, and what they said."""
+    path = mutant.path
+    if path.startswith("examples/templates/"):
+        path = shop.copy_template(path)
     try:
-        shop.edit(mutant.path, mutant.old, mutant.new)
+        shop.edit(path, mutant.old, mutant.new)
         passed, output = test(shop, mutant.suite)
     except LookupError as problem:
         return False, f"NO LONGER APPLIES: {problem}"
     finally:
-        shop.restore(mutant.path)
+        shop.restore(path)
     if "Checks:" not in output:
         return False, f"NO LONGER APPLIES: no test ran\n{output}"
     if passed:
@@ -84,7 +87,7 @@ def main() -> None:
     mutants = [mutant for mutant in everyone if words in str(mutant)]
     if not mutants:
         sys.exit(f"no bug mentions {words}")
-    for suite in sorted({mutant.suite for mutant in mutants}):
+    for suite in sorted({mutant.suite for mutant in mutants} - {"mine"}):
         passed, output = test(shop, suite)
         if not passed:
             sys.exit(f"{output}\nThe suite {suite} fails with no bug planted.")

@@ -48,8 +48,17 @@ class Workshop:
             raise LookupError(f"{path} has `{old}` in {places} places, not in one")
         (self.folder / path).write_text(edited, encoding="utf-8")
 
+    def copy_template(self, path: str) -> str:
+        """Copies it to where its opening comment says, and returns that path."""
+        copy: str = re.findall(r"cp \S+ (\S+)", (ROOT / path).read_text(encoding="utf-8"))[0]
+        shutil.copy(ROOT / path, self.folder / copy)
+        return copy
+
     def restore(self, path: str) -> None:
-        shutil.copy(ROOT / path, self.folder / path)
+        if (ROOT / path).exists():
+            shutil.copy(ROOT / path, self.folder / path)
+        else:
+            (self.folder / path).unlink(missing_ok=True)
 
 
 def files_under(root: Path) -> set[Path]:

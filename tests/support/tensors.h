@@ -59,9 +59,6 @@ const char *test_mismatch(const ag_tensor *x, ag_numbers which, const double exp
                       remark, got_, expected_);                                                   \
     } while (0)
 
-#define assert_contains(text, part) \
-    ck_assert_msg(strstr(text, part), "\"%s\" is missing from: %.900s", part, text)
-
 /* Holds code against its equation, written out with ops: first without dropout, and then with it.
  */
 #define assert_equation(got, expected, remark, dropout_remark) \

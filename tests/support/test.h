@@ -3,6 +3,7 @@
 #define TESTS_SUPPORT_TEST_H
 
 #include <check.h>
+#include <string.h>
 
 void test_register(const TTest *test);
 
@@ -15,6 +16,9 @@ void test_register(const TTest *test);
         test_register(&test);                                        \
     }                                                                \
     static void name(__attribute__((unused)) int iteration)
+
+#define assert_contains(text, part) \
+    ck_assert_msg(strstr(text, part), "\"%s\" is missing from: %.900s", part, text)
 
 /* Runs `misuse` in a child process, which must abort with every listed text in its message. */
 #define assert_aborts(misuse, ...) test_assert_aborts(misuse, (const char *[]){__VA_ARGS__, NULL})

@@ -27,7 +27,4 @@ static inline const char *test_encoded_file(const char *name, const char *text,
     return test_file(name, bytes, length);
 }
 
-#define assert_contains(text, part) \
-    ck_assert_msg(strstr(text, part), "\"%s\" is missing from: %s", part, text)
-
 #endif
