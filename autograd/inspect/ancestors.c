@@ -27,8 +27,8 @@ static void add(ag_ancestors *set, ag_tensor *x)
 
 ag_ancestors ag_ancestors_of(ag_tensor *y)
 {
-    size_t most = 1;
-    for (const ag_tensor *x = y; x; x = x->previous)
+    size_t most = 1 + y->input_count;
+    for (const ag_tensor *x = y->previous; x; x = x->previous)
         most += x->input_count;
     ag_ancestors set = {.items = ag_scratch(most * sizeof *set.items), .slot_count = 2 * most};
     size_t bytes = set.slot_count * sizeof *set.slots;

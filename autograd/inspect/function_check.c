@@ -187,7 +187,7 @@ static void compare_passes(ag_verdict *verdict, int count, ag_tensor *const inpu
         all += dot(ag_count(inputs[i]), textbook[i], textbook[i]);
     for (int i = 0; i < count; i++)
         for (size_t j = 0; j < ag_count(inputs[i]); j++)
-            if (isfinite(all) && !(fabs(fast[i][j] - textbook[i][j]) <= 1e-4 * sqrt(all))) {
+            if (isfinite(all) && !(fabs((double)fast[i][j] - textbook[i][j]) <= 1e-4 * sqrt(all))) {
                 verdict->cause = AG_WRONG_WHEN_FAST;
                 snprintf(verdict->message, sizeof verdict->message,
                          "the backward that trains gives %.6g for element %s of %s, but the "

@@ -269,9 +269,8 @@ static ag_verdict check_tape(ag_tensor *y, bool thorough)
     if (verdict.ok)
         snprintf(verdict.message, sizeof verdict.message,
                  "backward is the derivative of what the tape recorded: of %d slopes, %d agree, %d "
-                 "sit on a kink and %d are "
-                 "lost in rounding. The code was not run again, so a value that left the tape "
-                 "would not show",
+                 "sit on a kink and %d are lost in rounding. The code was not run again, so a "
+                 "value that left the tape would not show",
                  verdict.checked, verdict.checked - verdict.kinks - verdict.roundings,
                  verdict.kinks, verdict.roundings);
     ag_tape_rewind(mark, NULL, 0);

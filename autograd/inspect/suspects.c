@@ -60,7 +60,7 @@ static bool is_flat(const ag_tensor *x, size_t i)
 {
     return ag_made_by(x, "relu")   ? x->data[i] == 0
            : ag_made_by(x, "tanh") ? fabs(x->data[i]) > 0.995
-                                   : fabs(2 * x->data[i] - 1) > 0.995;
+                                   : fabs(2.0 * x->data[i] - 1) > 0.995;
 }
 
 /* A relu counts only after a layer's sum. Others serve as a minimum or a clamp. */

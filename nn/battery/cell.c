@@ -85,9 +85,9 @@ static bool check_gates(nn_report *report, const nn_cell *cell)
     bool repeats_a_chunk = false;
     for (const ag_tensor *x = ag_tape_first(); x; x = x->next) {
         for (int i = 0; i < 2 && ag_made_by(x, "mul"); i++)
-            if ((x->inputs[i] == s.previous.h || x->inputs[i] == s.previous.c) &&
-                ag_made_by(x->inputs[1 - i], "tanh") &&
-                ag_made_by(x->inputs[1 - i]->inputs[0]->base, "add"))
+            if (ag_made_by(x->inputs[1 - i], "tanh") &&
+                ag_made_by(x->inputs[1 - i]->inputs[0]->base, "add") &&
+                (x->inputs[i] == s.previous.h || x->inputs[i] == s.previous.c))
                 return nn_wrong_unless(report, NN_BREAKS_HABIT,
                                        "the gate on the previous state is %s, which can turn its "
                                        "sign: a gate is a sigmoid",
@@ -156,9 +156,8 @@ static bool check_growth(nn_report *report, const nn_cell *cell)
     return (has_relu && !explodes ? nn_unusual : nn_wrong_unless)(
         report, NN_GROWS,
         "the state grows without bound: %s reaches %.3g in %d steps. What multiplies the previous "
-        "state must be a gate "
-        "from 0 to 1, as a sigmoid gives, and the shares of the old and the new state should sum "
-        "to 1",
+        "state must be a gate from 0 to 1, as a sigmoid gives, and the shares of the old and the "
+        "new state should sum to 1",
         c >= 1e6 ? "c" : "h", fmax(h, c), steps);
 }
 

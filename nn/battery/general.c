@@ -174,8 +174,8 @@ static bool judge_parameter(nn_report *report, nn_computation c, const ag_tensor
     if (could_learn)
         return nn_wrong(report,
                         "the parameter %s never gets a gradient from where it starts: it is "
-                        "multiplied by weights "
-                        "that are zero, and stay zero. Give one of them a random start",
+                        "multiplied by weights that are zero, and stay zero. Give one of them a "
+                        "random start",
                         name);
     if (!ag_is_among(&used, parameter) && last && strcmp(last, "/recurrent") == 0)
         return nn_unusual(
@@ -198,7 +198,9 @@ static bool judge_parameter(nn_report *report, nn_computation c, const ag_tensor
 
 bool nn_check_parameters(nn_report *report, nn_computation c)
 {
-    const int count = c.parameters ? c.parameters->count : 0;
+    if (!c.parameters)
+        return true;
+    const int count = c.parameters->count;
     bool *learns = memset(ag_scratch(2 * count + 1), false, 2 * count), *could = learns + count;
     ag_tensor **originals = ag_scratch(count * sizeof *originals);
     for (int p = 0; p < count; p++)
@@ -272,12 +274,11 @@ static bool check_expectation(nn_report *report, nn_computation c, ag_tensor *ev
         draw = !draw && ag_made_by(x, "bernoulli") ? x : draw;
     }
     return !draw || nn_largest(ag_sub(trained, evaluated)) < 1e-4 * (1 + nn_largest(evaluated)) ||
-           nn_wrong_unless(
-               report, NN_BREAKS_HABIT,
-               "evaluation is not the average of training: with every random draw at its mean, the "
-               "two still differ. "
-               "Rescale what is kept, or use the same share in evaluation. The first draw is %s",
-               nn_place_of(draw).text);
+           nn_wrong_unless(report, NN_BREAKS_HABIT,
+                           "evaluation is not the average of training: with every random draw at "
+                           "its mean, the two still differ. Rescale what is kept, or use the same "
+                           "share in evaluation. The first draw is %s",
+                           nn_place_of(draw).text);
 }
 
 bool nn_check_modes(nn_report *report, nn_computation c)
@@ -298,8 +299,7 @@ bool nn_check_modes(nn_report *report, nn_computation c)
     return nn_wrong(
         report,
         "two evaluations of the same input differ: the code draws random numbers outside AG_TRAIN "
-        "mode, "
-        "writes into its input or its weights, or keeps something from one call to the next");
+        "mode, writes into its input or its weights, or keeps something from one call to the next");
 }
 
 nn_place_text nn_hint_at_mixing(void)

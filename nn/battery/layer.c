@@ -56,12 +56,12 @@ static bool check_batch_independence(nn_report *report, const nn_layer_test *tes
             if (other != changed &&
                 !nn_same_values(real_part(before, other, LENGTHS[other], has_time),
                                 real_part(after, other, LENGTHS[other], has_time)))
-                return nn_wrong(report,
-                                "changing sentence %d of a batch changes the result for "
-                                "sentence %d: some op mixes values along the batch axis, as a sum "
-                                "or softmax over axis 0 "
-                                "does, or takes neighbouring packed rows for neighbouring tokens%s",
-                                changed, other, nn_hint_at_mixing().text);
+                return nn_wrong(
+                    report,
+                    "changing sentence %d of a batch changes the result for sentence %d: some op "
+                    "mixes values along the batch axis, as a sum or softmax over axis 0 does, or "
+                    "takes neighbouring packed rows for neighbouring tokens%s",
+                    changed, other, nn_hint_at_mixing().text);
     }
     return true;
 }
@@ -91,9 +91,8 @@ static bool check_padding(nn_report *report, const nn_layer_test *test, bool has
                 real_part(test->forward(test->layer, alone, &length), 0, length, has_time)))
             return nn_wrong(report,
                             "sentence %d gives one result alone, and another when it is padded in "
-                            "a batch: the padding is "
-                            "not masked, or the longest length or the batch's size stands in for "
-                            "its own length%s",
+                            "a batch: the padding is not masked, or the longest length or the "
+                            "batch's size stands in for its own length%s",
                             sentence, hint.text);
     }
     return true;

@@ -63,9 +63,8 @@ static bool check_what_it_sees(nn_report *report, const nn_model *model)
     if (!same_rows(usual, changed, 0, 1))
         return nn_wrong(report,
                         "the decoder sees its future: changing target token 1 changes a prediction "
-                        "that comes before it. "
-                        "Its loss will fall and its translations be nonsense. Check the causal "
-                        "mask, and any sum over time%s",
+                        "that comes before it. Its loss will fall and its translations be "
+                        "nonsense. Check the causal mask, and any sum over time%s",
                         nn_hint_at_mixing().text);
     if (same_rows(usual, changed, 2, 3))
         return nn_wrong_unless(report, NN_IGNORES_INPUT,
@@ -116,8 +115,7 @@ static bool check_batch(nn_report *report, const nn_model *model, int words)
                             ag_slice(predict(model, SOURCES[i], TARGETS[i]), 1, 0, words)))
             return nn_wrong(report,
                             "pair %d gets one prediction alone and another in a batch: padding is "
-                            "not masked or is counted in a "
-                            "length, or sentences are mixed up%s",
+                            "not masked or is counted in a length, or sentences are mixed up%s",
                             i, hint.text);
     }
     return true;
@@ -131,12 +129,12 @@ static bool check_steps(nn_report *report, const nn_model *model)
     nn_prediction fast = nn_model_predict(model, source, target, 1),
                   slow = nn_model_predict(model, source, target, 1 - 1e-7);
     if (!nn_same_values(fast.logits, slow.logits))
-        return nn_wrong(report,
-                        "all_steps, which trains, and step, which translates, give different "
-                        "logits from %s: check the "
-                        "causal mask, what a step keeps for the next, and its position",
-                        same_rows(fast.logits, slow.logits, 0, BATCH) ? "the second token on"
-                                                                      : "the first token on");
+        return nn_wrong(
+            report,
+            "all_steps, which trains, and step, which translates, give different logits from %s: "
+            "check the causal mask, what a step keeps for the next, and its position",
+            same_rows(fast.logits, slow.logits, 0, BATCH) ? "the second token on"
+                                                          : "the first token on");
     if (fast.attention && slow.attention && !nn_same_values(fast.attention, slow.attention))
         return nn_wrong(report, "all_steps and step report different attention");
 

@@ -29,8 +29,7 @@ static bool check_axis(nn_report *report, const void *kind)
                 ag_slice(ag_reshape(weights, AG_SHAPE(rows, SOURCE)), 0, rows - 1, rows)))
             return nn_wrong(report,
                             "in scores of %s, a row's weights depend on the other rows or on the "
-                            "shape: every sum, maximum "
-                            "and size must be of the last axis, -1",
+                            "shape: every sum, maximum and size must be of the last axis, -1",
                             ag_shape_text(shapes[i]).text);
     }
     return true;

@@ -79,11 +79,11 @@ static bool check_finite(nn_report *report, const nn_optimizer_kind *kind, ag_sh
 {
     for (int steps = 1; steps <= 8; steps++)
         if (!isfinite(pace(kind, shape, steps, RATE, 1)))
-            return nn_wrong(report,
-                            "step %d is not finite, for an ordinary gradient: look for the root of "
-                            "a number below 0, or a "
-                            "divisor of 0. A rule sees steps = 1 in the first",
-                            steps);
+            return nn_wrong(
+                report,
+                "step %d is not finite, for an ordinary gradient: look for the root of a number "
+                "below 0, or a divisor of 0. A rule sees steps = 1 in the first",
+                steps);
     for (int weight = 0; weight <= 1; weight++) {
         const double size = nn_largest(last_step(kind, shape, 3, RATE, 0, weight));
         if (isinf(size))
@@ -165,11 +165,11 @@ static bool check_long_run(nn_report *report, const nn_optimizer_kind *kind, ag_
     }
     finish(&t);
     if (!(last < 100 || last < 1.5 * halfway))
-        return nn_wrong_unless(report, NN_GROWS,
-                               "under a steady gradient the step grows without bound, to %.3g "
-                               "times the rate after %d: "
-                               "a running mean lacks its decay or its 1 - β",
-                               last, 2 * LONG_RUN);
+        return nn_wrong_unless(
+            report, NN_GROWS,
+            "under a steady gradient the step grows without bound, to %.3g times the rate after "
+            "%d: a running mean lacks its decay or its 1 - β",
+            last, 2 * LONG_RUN);
     if (!(last > 1e-5))
         return nn_wrong_unless(
             report, NN_BREAKS_HABIT,
@@ -219,11 +219,11 @@ static bool check_bias_correction(nn_report *report, const nn_optimizer_kind *ki
     const bool corrects = fabs(uncorrected / first - 1) > 0.01,
                adapts = fabs(pace(kind, shape, 1, RATE, 10) / first - 1) < 0.01;
     return !corrects || !adapts || (ratio > 0.3 && ratio < 2.5) ||
-           nn_wrong_unless(report, NN_BREAKS_HABIT,
-                           "under a steady gradient the first step is %.3g times the tenth, so the "
-                           "bias correction is wrong: "
-                           "each running mean is divided by 1 - β^steps, with its own β",
-                           ratio);
+           nn_wrong_unless(
+               report, NN_BREAKS_HABIT,
+               "under a steady gradient the first step is %.3g times the tenth, so the bias "
+               "correction is wrong: each running mean is divided by 1 - β^steps, with its own β",
+               ratio);
 }
 
 static bool is_setting(const nn_optimizer_kind *kind, double value)
@@ -290,9 +290,8 @@ static bool check_runs(nn_report *report, const nn_optimizer_kind *kind)
     return kind->whole_tensors ||
            nn_same_values(ag_slice(step, 0, 0, 1), ag_slice(step, 0, 49, 50)) ||
            nn_wrong(report, "equal weights with equal gradients take different steps in different "
-                            "runs of one parameter: "
-                            "a rule that takes a norm or a mean, or goes by position, needs "
-                            ".whole_tensors = true");
+                            "runs of one parameter: a rule that takes a norm or a mean, or goes by "
+                            "position, needs .whole_tensors = true");
 }
 
 static ag_tensor *outcome(const void *kind)

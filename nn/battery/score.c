@@ -103,12 +103,11 @@ static bool check_positions_apart(nn_report *report, const nn_attention *attenti
     ag_tensor *scores = nn_attention_scores(attention, query, memory.keys);
     nn_backward_from(ag_sub(ag_slice(scores, 1, 0, 1), ag_slice(scores, 1, 1, 2)));
     return !nn_has_gradient(farthest) ||
-           nn_wrong_unless(
-               report, NN_BREAKS_HABIT,
-               "the scores of the first positions depend on the last one's key: a sum, norm or "
-               "softmax runs "
-               "along the source, axis 1, where each key's own numbers lie along axis 2%s",
-               nn_hint_at_mixing().text);
+           nn_wrong_unless(report, NN_BREAKS_HABIT,
+                           "the scores of the first positions depend on the last one's key: a sum, "
+                           "norm or softmax runs along the source, axis 1, where each key's own "
+                           "numbers lie along axis 2%s",
+                           nn_hint_at_mixing().text);
 }
 
 /* The softmax should get scores that are neither probabilities already nor so far apart that it

@@ -11,8 +11,8 @@ typedef struct {
 } nn_explorer_alternative;
 
 /* One hypothesis of a beam search: its parent's tokens and one more. */
-typedef struct {
-    int parent; /* the index of an earlier node, or -1 for a first token */
+typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): programs list these in order
+    int parent;  /* the index of an earlier node, or -1 for a first token */
     const char *token;
     float log_probability; /* of the whole hypothesis so far, natural logarithm */
     bool kept;             /* stayed in the beam; false if it was pruned */

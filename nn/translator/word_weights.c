@@ -122,7 +122,7 @@ int nn_load_embeddings(const nn_translator *translator, nn_side side, nn_vectors
     const nn_vocab *vocab = translator->vocab[side];
     ag_tensor *table = embedding_of(translator, side);
     const int width = table ? ag_size(table, 1) : 0;
-    if (vectors->width > width) {
+    if (!table || vectors->width > width) {
         nn_fail(error, NN_ERROR_USAGE,
                 "%s has %d numbers for a word, but the model's embedding has room for %d (--embed)",
                 vectors->name, vectors->width, width);

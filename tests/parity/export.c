@@ -20,7 +20,8 @@ static void softsign_value(ag_real *y, const ag_run *run)
 static nn_state own_step(const nn_cell *cell, ag_tensor *x_gates, nn_state previous)
 {
     static const ag_pointwise_op softsign = {
-        {AG_POINTWISE("softsign"), .onnx = "Div(a, Add(constant, Abs(a)))"}, softsign_value, {0}};
+        {AG_POINTWISE("softsign"), .onnx = "Div(a, Add(constant, Abs(a)))"},
+        .value = softsign_value};
     ag_tensor *sum = ag_add(x_gates, ag_matmul(ag_normalize(previous.h), cell->recurrent));
     ag_tensor *share = ag_exp(ag_log_softmax(ag_chunk(sum, 0, 2), 1));
     ag_tensor *column_major = ag_transpose(ag_dense(ag_transpose(ag_chunk(sum, 1, 2), 0, 1)), 0, 1);

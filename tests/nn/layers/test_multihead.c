@@ -61,7 +61,7 @@ TEST(each_head_computes_its_equation)
             ag_matmul(slice_of_head(queries, head), ag_transpose(slice_of_head(keys, head), 0, 1));
         ag_tensor *weights =
             ag_reshape(ag_slice(attended.weights, 1, head, head + 1), AG_SHAPE(4, 5));
-        const double scale = log(ag_value(weights, 0) / ag_value(weights, 1)) /
+        const double scale = log((double)ag_value(weights, 0) / ag_value(weights, 1)) /
                              (ag_value(products, 0) - ag_value(products, 1));
         ck_assert_msg(nn_largest(ag_sub(weights, ag_softmax(ag_scale(products, scale), 1))) < 1e-3,
                       "the scores are not the products of the projected queries with the keys");
