@@ -26,8 +26,8 @@ TAUGHT = {
 INTRODUCTION = """\
 # API reference
 
-`make docs` writes this page from the headers, with the ops, layers and optimizers, and the functions that
-the course and the manual use. The headers also declare what only the library and the command call.
+`make docs` writes this page from the headers. It has the ops, layers, models and optimizers, and
+the functions that the course and the manual use. What only the library itself calls is left out.
 Include `nn/nn.h` for all of it, or `nn/core.h` for the part that needs no package: `autograd/` and
 `nn/`'s `battery`, `layers`, `models` and `optim`.
 
