@@ -267,6 +267,8 @@ static bool report_finished(const cli_call *call, GError **error)
                            "another --out, or add --force",
                            out, setting->name);
     }
+    /* A kill just after the last save leaves the lock's file. Closing these removes it. */
+    g_autoptr(nn_checkpoints) ended = nn_checkpoints_open(out, false, true, NULL);
     cli_message("%s: its training has ended, so there is nothing to resume", out);
     print_summary(call, translator, NULL);
     return true;
