@@ -195,10 +195,11 @@ static ag_tensor *state_after(const nn_optimizer_kind *kind, ag_shape shape, dou
     return all;
 }
 
+/* A rule that sees whole tensors may divide the gradient by its norm before it keeps anything. */
 static bool check_what_is_kept(nn_report *report, const nn_optimizer_kind *kind, ag_shape shape)
 {
     ag_tensor *usual = state_after(kind, shape, 1);
-    return nn_largest(usual) == 0 ||
+    return kind->whole_tensors || nn_largest(usual) == 0 ||
            nn_largest(ag_sub(usual, state_after(kind, shape, 10))) > 1e-3 * nn_largest(usual) ||
            nn_wrong_unless(report, NN_IGNORES_INPUT,
                            "no state depends on the gradient's size: update.step is read as the "
@@ -320,9 +321,8 @@ nn_remark nn_check_optimizer(const nn_optimizer_kind *kind)
         well =
             check_finite(&report, kind, shapes[i]) && check_direction(&report, kind, shapes[i]) &&
             check_scaling(&report, kind, shapes[i]) && check_long_run(&report, kind, shapes[i]) &&
-            check_what_is_kept(&report, kind, shapes[i]) &&
+            (i > 0 || check_runs(&report, kind)) && check_what_is_kept(&report, kind, shapes[i]) &&
             check_bias_correction(&report, kind, shapes[i]);
-    (void)(well && check_state(&report, kind, shapes) && check_runs(&report, kind) &&
-           NN_CHECK_SETTINGS(&report, kind, outcome));
+    (void)(well && check_state(&report, kind, shapes) && NN_CHECK_SETTINGS(&report, kind, outcome));
     return nn_report_end(&report);
 }

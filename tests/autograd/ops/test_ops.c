@@ -44,6 +44,42 @@ TEST(arithmetic_has_its_gradients_under_every_broadcast)
     assert_gradients_check(ag_mask(two_by_three(), IDS(1, 0, 1), -1e30));
 }
 
+static ag_tensor *side_by_side(ag_tensor *a, ag_tensor *b)
+{
+    return ag_concat(a, b, 1);
+}
+
+static ag_tensor *one_above_the_other(ag_tensor *a, ag_tensor *b)
+{
+    return ag_concat(a, b, 0);
+}
+
+static ag_tensor *add_at_some_places(ag_tensor *x, ag_tensor *values)
+{
+    const ag_real places[] = {0, 2, 2, 1, 0, 2, 1, 1, 0};
+    return ag_add_at(x, ag_constant(AG_SHAPE(3, 3), places), values);
+}
+
+TEST(an_input_that_needs_no_gradient_leaves_the_gradient_of_the_other_alone)
+{
+    ag_tensor *(*const ops[])(ag_tensor *, ag_tensor *) = {ag_add,
+                                                           ag_sub,
+                                                           ag_mul,
+                                                           ag_div,
+                                                           ag_matmul,
+                                                           side_by_side,
+                                                           one_above_the_other,
+                                                           add_at_some_places};
+    for (int op = 0; op < COUNT(ops); op++)
+        for (int still = 0; still < 2; still++) {
+            ag_tensor *inputs[] = {positive(AG_SHAPE(3, 3)), positive(AG_SHAPE(3, 3))};
+            inputs[still] = ag_constant(inputs[still]->shape, inputs[still]->data);
+            const ag_verdict verdict = ag_check_gradients(ops[op](inputs[0], inputs[1]));
+            ck_assert_msg(verdict.ok, "when input %d is a constant, which backward must skip, %s",
+                          still, verdict.message);
+        }
+}
+
 TEST(a_bias_gets_the_sum_of_its_rows_gradients)
 {
     ag_tensor *bias = VARIABLE(AG_SHAPE(3), 0, 0, 0);
