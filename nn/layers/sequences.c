@@ -34,7 +34,7 @@ static const nn_packing *packing_new(int batch, const int lengths[])
     packing->first_row = new_ints(packing->steps + 1);
     packing->first_row[0] = 0;
     for (int time = 0, running = batch; time < packing->steps; time++) {
-        while (running > 1 && lengths[packing->order[running - 1]] <= time)
+        while (lengths[packing->order[running - 1]] <= time) /* never the longest */
             running--;
         packing->first_row[time + 1] = packing->first_row[time] + running;
     }

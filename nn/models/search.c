@@ -134,7 +134,7 @@ static void choose(const search *s, ag_tensor *log_probabilities, const live_row
 static search search_new(const nn_model *model, int batch, const nn_sentence sources[],
                          nn_search_settings settings, nn_search_result results[])
 {
-    settings.beam = settings.beam > 1 ? settings.beam : 1;
+    settings.beam = fmax(settings.beam, 1);
     settings.kind = settings.kind ? settings.kind : nn_kind_named(NN_SEARCHES, "beam");
     search s = {settings, results, ag_scratch(batch * sizeof(int)),
                 ag_scratch(batch * sizeof(ag_random))};

@@ -50,5 +50,5 @@ double nn_gradient_norm(const nn_parameters *parameters)
 
 double nn_clip_factor(double norm, double max_norm)
 {
-    return max_norm > 0 && norm > max_norm ? max_norm / norm : 1;
+    return max_norm > 0 ? fmin(max_norm / norm, 1) : 1;
 }

@@ -23,7 +23,8 @@ from workshop import Workshop
 
 FOLDERS = ["autograd/ops", "nn/layers", "nn/models", "nn/optim"]
 HARMLESS = Path(__file__).with_name("harmless.txt")
-MAKE = ["make", "REAL=double", "PLAIN=1", "CORE_ONLY=1"]
+# A change that survives the quick build meets the sanitizers, as it would in `make test`.
+BUILDS = [["REAL=double", "PLAIN=1"], ["REAL=double", "DEBUG=1"]]
 
 TOKEN = re.compile(
     r"""/\*.*?\*/ | ^\#[^\n]* | "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])*'
@@ -113,27 +114,38 @@ def changes_in(root: Path, path: str) -> Iterator[Change]:
 class Bench:
     """Compiles one changed file without optimization, and links it before the library's own."""
 
-    def __init__(self, shop: Workshop) -> None:
-        self.shop = shop
-        passed, output = shop.run(*MAKE, "suites")
+    def __init__(self, shop: Workshop, build: list[str]) -> None:
+        self.shop, self.make = shop, ["make", "CORE_ONLY=1", *build]
+        # For a loop that never ends. The sanitizers are slower, and reserve terabytes of addresses.
+        self.limits = "-t 60" if "DEBUG=1" in build else "-t 2 -v 1000000"
+        passed, output = shop.run(*self.make, "suites")
         if not passed:
             sys.exit(f"{output}\nThe suites fail with nothing changed.")
         self.compile, self.tests, self.core, self.libraries = (
-            shlex.split(line) for line in shop.run(*MAKE, "-s", "how-to-link")[1].splitlines()
+            shlex.split(line) for line in shop.run(*self.make, "-s", "how-to-link")[1].splitlines()
         )
 
     def suites_for(self, path: str) -> list[str]:
-        return self.shop.run(*MAKE, "-s", "list-suites", f"FILES={path}")[1].split()
+        return self.shop.run(*self.make, "-s", "list-suites", f"FILES={path}")[1].split()
 
     def outcome(self, change: Change, suites: list[str]) -> str:
         with tempfile.TemporaryDirectory() as folder:
             source, runner = Path(folder, Path(change.path).name), f"{folder}/runner"
             source.write_text(change.source, encoding="utf-8")
             others = [o for o in self.core if not o.endswith(f"/obj/{change.path[:-1]}o")]
-            build = [*self.compile, "-O0", "-g0", "-w", "-s", str(source), *self.tests, *others]
+            build = [
+                *self.compile,
+                "-O0",
+                "-g0",
+                "-Werror=int-conversion",
+                "-s",
+                str(source),
+                *self.tests,
+                *others,
+            ]
             if self.quietly([*build, *self.libraries, "-o", runner]) != 0:
                 return "invalid"
-            limits = 'ulimit -c 0 -t 2 -v 1000000; exec "$@"'  # for a loop that never ends
+            limits = f'ulimit -c 0 {self.limits}; exec "$@"'
             return (
                 "caught"
                 if self.quietly(["bash", "-c", limits, "-", runner, *suites])
@@ -163,15 +175,17 @@ def main() -> None:
     lines = [] if fresh else log.read_text(encoding="utf-8").splitlines()
     settled = {line.split(" ", 1)[1]: line.split(" ", 1)[0] for line in lines}
     listed = {line.strip() for line in HARMLESS.read_text(encoding="utf-8").splitlines()}
-    bench = Bench(shop)
-    suites = {path: bench.suites_for(path) for path in {change.path for change in changes}}
+    quick, sanitized = (Bench(shop, build) for build in BUILDS)
+    suites = {path: quick.suites_for(path) for path in {change.path for change in changes}}
 
     def judge(change: Change) -> str:
         twins = [other.line for other in changes if other.name == change.name]
         key = f"{change.name} #{twins.index(change.line)}"
         if key in settled:
             return settled[key]
-        outcome = bench.outcome(change, suites[change.path])
+        outcome = quick.outcome(change, suites[change.path])
+        if outcome == "survived":
+            outcome = sanitized.outcome(change, suites[change.path])
         if outcome != "survived":
             with log.open("a", encoding="utf-8") as file:
                 file.write(f"{outcome} {key}\n")

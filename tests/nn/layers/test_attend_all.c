@@ -19,10 +19,10 @@ TEST(all_steps_at_once_attend_as_single_steps_do)
         attention.normalizer = &(nn_normalizer_kind){.normalize = sharpened};
         nn_memory memory = nn_attention_memory(
             &attention, nn_pack(nn_random_variable(AG_SHAPE(3, 4, 5)), (int[]){2, 4, 3}));
-        ag_tensor *padded = nn_random_variable(AG_SHAPE(3, 3, 5));
-        nn_sequences queries = nn_pack(padded, (int[]){3, 3, 3});
+        ag_tensor *padded = nn_random_variable(AG_SHAPE(3, 6, 5));
+        nn_sequences queries = nn_pack(padded, (int[]){6, 6, 6});
         nn_attended all = nn_attend_all(&attention, queries, memory);
-        for (int time = 0; time < 3; time++) {
+        for (int time = 0; time < 6; time++) {
             nn_attended one =
                 nn_attend(&attention, ag_squeeze(ag_slice(padded, 1, time, time + 1), 1), memory);
             assert_same(ag_slice(all.weights, 0, 3 * time, 3 * time + 3), one.weights,

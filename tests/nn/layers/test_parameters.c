@@ -31,7 +31,7 @@ TEST(the_list_counts_finds_clears_and_freezes_every_parameter)
     ag_backward(ag_add(ag_sum(a), ag_sum(b)));
     nn_parameters_zero_gradients(&parameters);
     ck_assert_msg(
-        !nn_has_gradient(a) && !nn_has_gradient(b),
+        !nn_has_gradient(a) && !nn_has_gradient(b) && b->grad[1] == 0,
         "zeroing the gradients misses some: it must clear every element of every parameter");
     nn_parameters_set_read_only(&parameters, true);
     ck_assert_msg(ag_is_read_only(a) && ag_is_read_only(b) && !a->frozen,

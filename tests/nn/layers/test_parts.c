@@ -88,3 +88,34 @@ TEST(an_unsound_part_is_refused)
     }
     assert_aborts(ask_for_a_missing_part, "no attention score named missing in nn/layers/scores/");
 }
+
+static nn_cell_kind full;
+static nn_family other_family;
+
+static void add_a_rival_of_the_last_setting(void)
+{
+    NN_ADD_PART(other_family, "full.c", full);
+    second.settings[0].name = full.settings[NN_MOST_SETTINGS - 1].name;
+    NN_ADD_PART(NN_ENCODERS, "rival.c", second);
+}
+
+TEST(the_last_setting_of_the_first_and_last_family_counts_like_any_other)
+{
+    static char names[NN_MOST_SETTINGS][2];
+    for (int i = 0; i < NN_MOST_SETTINGS; i++) {
+        names[i][0] = (char)('a' + i);
+        full.settings[i] = (nn_part_setting){.name = names[i], .max = 9};
+    }
+    for (int i = 0; i < 2; i++) {
+        other_family = i ? NN_FAMILIES - 1 : 0;
+        assert_aborts(add_a_rival_of_the_last_setting, "full.c also has a setting named");
+    }
+
+    NN_ADD_PART(NN_CELLS, "full.c", full);
+    nn_part_values values = {0};
+    nn_part_values_set(&values, names[NN_MOST_SETTINGS - 1], 7);
+    const nn_cell_kind *chosen = nn_part_with(nn_part_find(NN_CELLS, "full"), &values);
+    assert_near(chosen->settings[NN_MOST_SETTINGS - 1].value, 7, "the last setting is ignored");
+    ck_assert_str_eq(nn_kind_name(NN_CELLS, chosen), "full");
+    ck_assert_str_eq(nn_kind_name(NN_CELLS, &second), "own");
+}

@@ -104,3 +104,32 @@ TEST(a_bundle_needs_a_row_for_each_sentence)
 {
     assert_aborts(too_few_states, "part 0 of the initial state is [2]", "3 sentences");
 }
+
+/* The state changes its width at the step that `layer` points to. */
+static void widen_the_last_part(const void *layer, nn_step *step)
+{
+    const int rows = ag_size(step->input, 0), width = 1 + (step->time == *(const int *)layer);
+    step->output.part[0] = step->input;
+    step->state.part[NN_BUNDLE_SIZE - 1] = ag_constant(AG_SHAPE(rows, width), NULL);
+}
+
+TEST(a_part_is_left_out_whichever_sentence_ends_with_another_shape)
+{
+    for (int time = 0; time < 3; time++) {
+        nn_scanned scanned = nn_scan(widen_the_last_part, &time, three_sentences(), (nn_bundle){0},
+                                     (nn_bundle){0}, NN_FORWARD);
+        ck_assert_msg(!scanned.state.part[NN_BUNDLE_SIZE - 1],
+                      "every final state's shape must be compared with the first one's");
+    }
+}
+
+static void too_few_rows_in_the_last_part(void)
+{
+    nn_scan(append_digit, NULL, three_sentences(),
+            (nn_bundle){.part[NN_BUNDLE_SIZE - 1] = IDS(7, 8)}, (nn_bundle){0}, NN_FORWARD);
+}
+
+TEST(every_part_of_a_bundle_is_checked)
+{
+    assert_aborts(too_few_rows_in_the_last_part, "of the fixed bundle is [2]");
+}

@@ -31,6 +31,18 @@ TEST(an_unfinished_architecture_is_refused)
         assert_aborts(make_model, "must set model->encode and model->step");
 }
 
+static void create_nothing(nn_model *model, const nn_model_config *given)
+{
+    (void)model, (void)given;
+}
+
+TEST(an_architecture_needs_no_fields_of_its_own)
+{
+    config = test_config(0);
+    kind = (nn_model_kind){.size = sizeof(nn_model), .create = create_nothing};
+    assert_aborts(make_model, "must set model->encode and model->step");
+}
+
 TEST(options_that_do_not_go_together_are_refused)
 {
     kind = *(const nn_model_kind *)nn_kind_named(NN_ARCHITECTURES, "recurrent");

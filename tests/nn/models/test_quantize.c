@@ -27,3 +27,24 @@ TEST(quantizing_rounds_the_matrices_and_keeps_the_loss)
                   "rounding to 8 bits changes the loss too much");
     nn_model_free(model);
 }
+
+static nn_decoding nothing_to_encode(const nn_model *model, nn_sequences source)
+{
+    (void)model, (void)source;
+    return (nn_decoding){0};
+}
+
+static nn_prediction look_up(const nn_model *model, ag_tensor *previous, nn_decoding *decoding)
+{
+    (void)decoding;
+    return (nn_prediction){.logits = ag_gather(model->parameters.tensors[0], previous)};
+}
+
+TEST(a_model_of_one_matrix_is_quantized)
+{
+    nn_model model = {.encode = nothing_to_encode, .step = look_up};
+    nn_parameter_uniform(&model.parameters, "table", AG_SHAPE(8, 8), 1);
+    nn_model_quantize(&model);
+    ck_assert_msg(nn_model_is_quantized(&model), "the first or the last parameter is passed over");
+    nn_parameters_free(&model.parameters);
+}

@@ -372,3 +372,67 @@ TEST(a_model_of_nans_still_gets_an_answer)
         nn_model_free(model);
     }
 }
+
+/* A model whose memory and last part of the state both hold the sentence's number. */
+static nn_decoding number_the_sentences(const nn_model *model, nn_sequences source)
+{
+    (void)model;
+    ag_tensor *numbers = ag_ids(source.packing->batch, (int[]){0, 1});
+    return (nn_decoding){.memory.part[0] = numbers, .state.part[NN_BUNDLE_SIZE - 1] = numbers};
+}
+
+static int steps_taken;
+
+static nn_prediction compare_numbers(const nn_model *model, ag_tensor *previous,
+                                     nn_decoding *decoding)
+{
+    (void)model;
+    ag_tensor **number = &decoding->state.part[NN_BUNDLE_SIZE - 1];
+    ag_tensor *logits = ag_constant(AG_SHAPE(ag_count(previous), TEST_WORDS), NULL);
+    char step[16];
+    snprintf(step, sizeof step, "step %d", steps_taken++);
+    ck_assert_msg(strstr(logits->scope->path, step), "the steps must be numbered from 0");
+    ck_assert_msg(nn_same_values(*number, decoding->memory.part[0]),
+                  "a row's state and memory belong to different sentences: keep all of the state, "
+                  "and select the memory again whenever a row changes its sentence");
+    *number = ag_scale(*number, 1);
+    return (nn_prediction){.logits = logits};
+}
+
+/* The rows are those of sentences 0 and 1, then 0, 1, 1, then 0, 0, 1, and then 0, 1, 1 again. */
+static int take_turns(const nn_search_kind *kind, nn_beam beam, nn_choice chosen[])
+{
+    (void)kind;
+    static int calls;
+    const int count = 1 + (calls / 2 + calls) % 2;
+    calls++;
+    for (int i = 0; i < count; i++)
+        chosen[i] = (nn_choice){beam.rows - 1, A + i};
+    return count;
+}
+
+TEST(the_memory_follows_when_as_many_rows_belong_to_other_sentences)
+{
+    const nn_model model = {.encode = number_the_sentences, .step = compare_numbers};
+    nn_search_result results[2];
+    nn_search_settings settings = {
+        .beam = 2, .max_length = 40, .kind = &(nn_search_kind){.choose = take_turns}};
+    nn_search(&model, 2, test_sources, settings, results);
+    for (int i = 0; i < 2; i++) {
+        for (int node = 0; node < results[i].node_count; node++)
+            ck_assert_msg(results[i].nodes[node].token >= NN_SOS,
+                          "the tree loses node %d when it grows", node);
+        nn_search_result_free(&results[i]);
+    }
+}
+
+TEST(with_full_teacher_forcing_the_whole_state_is_the_models)
+{
+    const nn_model model = {.encode = number_the_sentences, .step = compare_numbers};
+    nn_sequences both = nn_pack_sentences(2, test_sources);
+    ag_seed(1);
+    const uint64_t random = ag_random_new().state;
+    ag_seed(1);
+    nn_model_predict(&model, both, both, 1);
+    ck_assert_msg(ag_random_new().state == random, "full teacher forcing tosses no coin");
+}

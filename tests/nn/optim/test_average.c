@@ -42,6 +42,10 @@ TEST(a_long_mean_lags_by_about_its_share_though_it_skips_steps)
 TEST(a_share_of_zero_keeps_no_mean)
 {
     assert_near(mean_of_steps(0, 20), 20, "a share of 0 must leave the weights as they are");
+    nn_parameters weights = {0};
+    nn_parameter_zeros(&weights, "w", AG_SHAPE(2));
+    ck_assert_msg(nn_average_new(&weights, 0).means.count == 0, "a share of 0 needs no memory");
+    nn_parameters_free(&weights);
 }
 
 TEST(a_step_is_taken_in_after_an_eighth_of_the_window_or_eight_steps)

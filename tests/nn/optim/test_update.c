@@ -146,14 +146,32 @@ TEST(the_rule_gets_the_clipped_gradient_and_decay_is_not_clipped)
     nn_optimizer_free(&adam);
 }
 
+static nn_optimizer_kind one_state;
+
 static void add_a_parameter_late(void)
 {
-    nn_optimizer adam = nn_adam(&parameters, 0.1);
-    nn_parameter_zeros(&parameters, "late", AG_SHAPE(1));
-    nn_optimizer_step(&adam);
+    nn_optimizer optimizer = nn_optimizer_new(&one_state, &parameters, 1);
+    nn_parameter_zeros(&parameters, "late", AG_SHAPE(2));
+    nn_optimizer_step(&optimizer);
 }
 
-TEST(parameters_cannot_be_added_later)
+TEST(a_parameter_that_any_state_lacks_is_refused)
 {
-    assert_aborts(add_a_parameter_late, "added after it was made");
+    for (int s = 0; s < NN_MOST_STATES; s++) {
+        one_state = (nn_optimizer_kind){0};
+        one_state.state[s] = "mean";
+        assert_aborts(add_a_parameter_late, "parameters were added after it was made");
+    }
+}
+
+TEST(a_freed_optimizer_keeps_no_state)
+{
+    nn_parameter_zeros(&parameters, "w", AG_SHAPE(2));
+    nn_optimizer_kind kind = {0};
+    for (int s = 0; s < NN_MOST_STATES; s++)
+        kind.state[s] = "mean";
+    nn_optimizer optimizer = nn_optimizer_new(&kind, &parameters, 1);
+    nn_optimizer_free(&optimizer);
+    for (int s = 0; s < NN_MOST_STATES; s++)
+        ck_assert_msg(optimizer.state[s].count == 0, "state %d is not freed", s);
 }

@@ -108,5 +108,7 @@ TEST(a_copying_model_reads_and_writes_ids_past_its_vocabularies)
                 ag_sub(ag_scale(sharp, 0.8), ag_scale(spread, 0.2)),
                 "with smoothing s, a copying model's loss is (1 - s) times the plain one, minus s "
                 "times the mean log P over the vocabulary alone");
+    assert_same(nn_model_training_loss(model, source, target, (nn_objective){1, .smoothing = 1}),
+                ag_scale(spread, -1), "with full smoothing, only the mean log P counts");
     nn_model_free(model);
 }

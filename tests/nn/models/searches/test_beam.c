@@ -40,3 +40,16 @@ TEST(of_equal_candidates_the_first_wins)
         chosen[0].token == NN_EOS && chosen[1].token == NN_UNK,
         "candidates begin with <eos>, and a later one must be strictly better to pass an earlier");
 }
+
+TEST(the_last_word_is_found_wherever_the_blocks_end)
+{
+    const nn_search_kind *kind = nn_kind_named(NN_SEARCHES, "beam");
+    for (int words = NN_EOS + 1; words < 140; words++) {
+        ag_real *next = ag_constant(AG_SHAPE(words), NULL)->data;
+        for (int token = 0; token < words; token++)
+            next[token] = token == words - 1 ? -1 : -2 - token;
+        nn_choice chosen[1];
+        kind->choose(kind, (nn_beam){1, words, next, (double[]){-3}, 1, 1, NULL}, chosen);
+        ck_assert_msg(chosen[0].token == words - 1, "of %d words, the last is missed", words);
+    }
+}
