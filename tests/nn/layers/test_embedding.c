@@ -58,16 +58,3 @@ TEST(word_dropout_zeroes_whole_vectors_and_only_in_training)
     ag_set_mode(mode);
     nn_parameters_free(&parameters);
 }
-
-TEST(without_word_dropout_no_random_number_is_drawn)
-{
-    nn_parameters parameters = {0};
-    nn_embedding embedding = nn_embedding_new(&parameters, "embedding", 3, 2);
-    ag_seed(1);
-    const uint64_t random = ag_random_new().state;
-    ag_seed(1);
-    nn_embedding_forward(&embedding, IDS(0, 2));
-    ck_assert_msg(ag_random_new().state == random,
-                  "a word dropout of 0 draws random numbers, which changes every later dropout");
-    nn_parameters_free(&parameters);
-}

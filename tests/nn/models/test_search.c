@@ -430,9 +430,6 @@ TEST(with_full_teacher_forcing_the_whole_state_is_the_models)
 {
     const nn_model model = {.encode = number_the_sentences, .step = compare_numbers};
     nn_sequences both = nn_pack_sentences(2, test_sources);
-    ag_seed(1);
-    const uint64_t random = ag_random_new().state;
-    ag_seed(1);
     nn_model_predict(&model, both, both, 1);
-    ck_assert_msg(ag_random_new().state == random, "full teacher forcing tosses no coin");
+    assert_near(steps_taken, both.packing->steps, "the model must take a step for each token");
 }

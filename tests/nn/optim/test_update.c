@@ -175,3 +175,18 @@ TEST(a_freed_optimizer_keeps_no_state)
     for (int s = 0; s < NN_MOST_STATES; s++)
         ck_assert_msg(optimizer.state[s].count == 0, "state %d is not freed", s);
 }
+
+static void expect_all_of_it(const nn_optimizer *optimizer, nn_update update)
+{
+    ck_assert_msg((size_t)update.count == nn_parameters_size(optimizer->parameters),
+                  "a rule that asks for whole tensors gets one thread's share of a large one");
+}
+
+TEST(a_whole_tensor_is_never_shared_among_threads)
+{
+    ag_set_threads(2);
+    nn_parameter_zeros(&parameters, "w", AG_SHAPE(1000, 500));
+    nn_optimizer optimizer = nn_optimizer_new(
+        &(nn_optimizer_kind){.rule = expect_all_of_it, .whole_tensors = true}, &parameters, 1);
+    nn_optimizer_step(&optimizer);
+}
