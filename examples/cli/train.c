@@ -136,8 +136,9 @@ static nn_corpus *validation_corpus(const cli_call *call, nn_corpus *train, GErr
                                           valid_columns, train, error);
     nn_corpus *valid = split_off_validation(train);
     if (valid->count)
-        cli_message("validating on %d pairs, split off so that they share no %s with the rest",
-                    valid->count, nn_corpus_is_about_letters(train) ? "source" : "sentence");
+        cli_message(
+            "validating on %d of the pairs, split off so that they share no %s with the rest",
+            valid->count, nn_corpus_is_about_letters(train) ? "source" : "sentence");
     else
         cli_message("no pair can be spared, so the validation scores are of the training pairs");
     return valid;

@@ -23,7 +23,7 @@ static char *blame_a_part(const nn_settings *settings)
         nn_remark remark =
             kind ? nn_check_part(family, &(nn_part){.kind = kind}) : (nn_remark){.ok = true};
         if (!remark.ok)
-            return g_strdup_printf("Look at %s%s.c: %s.\nTest it with: make test T=%s",
+            return g_strdup_printf("Look at %s%s.c: %s. Test it with: make test T=%s",
                                    nn_family_folder(family), nn_kind_name(family, kind),
                                    remark.text, nn_kind_name(family, kind));
     }
@@ -34,7 +34,7 @@ static bool failed_at_once(const nn_trainer *t, const char *cause, GError **erro
 {
     g_autofree char *advice = blame_a_part(t->settings);
     return nn_fail(error, NN_ERROR_DATA,
-                   "the first step failed: %s.\nNo weight has moved yet, so the fault is in the "
+                   "the first step failed: %s. No weight has moved yet, so the fault is in the "
                    "model and not in the rate. %s",
                    cause, advice);
 }

@@ -27,12 +27,22 @@ static ag_tensor *distance_score(const nn_attention *attention, ag_tensor *query
     return ag_scale(ag_squeeze(ag_sum_over(ag_mul(gap, gap), 2), 2), -0.5);
 }
 
+static ag_tensor *four_head_score(const nn_attention *attention, ag_tensor *query, ag_tensor *keys)
+{
+    (void)attention;
+    const int batch = ag_size(keys, 0), source = ag_size(keys, 1), width = ag_size(keys, 2);
+    ag_tensor *products = ag_mul(ag_unsqueeze(query, 1), keys);
+    ag_tensor *heads = ag_sum_over(ag_reshape(products, AG_SHAPE(batch, source, 4, width / 4)), 3);
+    return ag_reshape(ag_sum_over(ag_tanh(heads), 2), AG_SHAPE(batch, source));
+}
+
 TEST(correct_variants_pass)
 {
     assert_no_remark(nn_check_cell(&test_peephole_lstm));
     assert_no_remark(nn_check_cell(&(nn_cell_kind){.gates = 1, .step = relu_step}));
     assert_no_remark(nn_check_cell(&(nn_cell_kind){.gates = 1, .step = noisy_step}));
     assert_no_remark(nn_check_score(&(nn_score_kind){.score = distance_score}));
+    assert_no_remark(nn_check_score(&(nn_score_kind){.score = four_head_score}));
 }
 
 static ag_tensor *softmax_down_the_rows(ag_tensor *x)
