@@ -48,7 +48,7 @@ static void by_nudging(void)
     }
     claim(error[3] < 1e-3, "A nudge of 0.001 gives the slope to three decimal places.");
     claim(error[0] > 0.1 && error[8] > 0.1,
-          "A large nudge measures the curve, and a tiny one is lost in rounding.");
+          "A large nudge is wrong because the loss curves, and a tiny one because of rounding.");
 }
 
 /* ---- By a tape: exact, automatic, and one pass gives the slopes of all weights ---- */
@@ -118,7 +118,7 @@ static void by_tape(void)
     claim(fabsf(weight->gradient - slope_by_hand()) < 1e-6,
           "The tape finds the same d loss / d w as we did by hand, and d loss / d b with it.");
     claim(fabsf(miss->gradient - 2 * miss->value) < 1e-6,
-          "The miss is used twice, and gets a share from each use: that is why backward has +=.");
+          "h - y is used twice, and gets a gradient from each use. That is why backward has +=.");
 }
 
 /* ---- Gradus's tape is the same idea, with an array in each node ---- */
@@ -143,9 +143,10 @@ static void with_gradus(void)
 
 /* ---- Learning: step against the gradient, again and again ---- */
 
-static float descend(float rate, int steps)
+/* Starts with the weight at `start`, and returns the loss after that many steps. */
+static float descend(float start, float rate, int steps)
 {
-    ag_real now[] = {w, b};
+    ag_real now[] = {start, b};
     for (int step = 0; step < steps; step++) {
         ag_tape_reset();
         ag_tensor *weight = ag_variable(AG_SCALAR, &now[0]),
@@ -160,8 +161,11 @@ static float descend(float rate, int steps)
 static void downhill(void)
 {
     for (int steps = 0; steps <= 100; steps = steps ? 10 * steps : 1)
-        printf("after %3d steps the loss is %.5f\n", steps, descend(0.1f, steps));
-    claim(descend(0.1f, 100) < loss_at(w, b) / 100, "The loss falls more than a hundredfold.");
+        printf("after %3d steps the loss is %.5f\n", steps, descend(w, 0.1f, steps));
+    claim(descend(w, 0.1f, 100) < loss_at(w, b) / 100, "The loss falls more than a hundredfold.");
+    claim(descend(-3, 0.1f, 100) > 0.99 * loss_at(-3, b),
+          "From w = -3, where tanh is flat, the same 100 steps leave the loss at %.2f.",
+          descend(-3, 0.1f, 100));
 }
 
 int main(int argc, char **argv)

@@ -24,6 +24,27 @@ static void tensors(void)
           "The bias was added to four rows, so it gets a share of the gradient from each.");
 }
 
+/* ---- The loss. Its gradient by the logits is the softmax, less 1 at the right answer. ---- */
+
+static void gradient_of_the_loss(void)
+{
+    enum { ANSWERS = 3, RIGHT = 1 };
+    ag_tensor *logits = ag_variable(AG_SHAPE(1, ANSWERS), (ag_real[]){2, 1, -1});
+    ag_tensor *p = ag_softmax(logits, 1);
+    ag_tensor *loss = ag_scale(ag_log(ag_slice(p, 1, RIGHT, RIGHT + 1)), -1); /* -ln p_right */
+    ag_backward(ag_sum(loss));
+
+    double gap = 0;
+    printf("answer   logit       p   formula      tape\n");
+    for (int k = 0; k < ANSWERS; k++) {
+        double formula = ag_value(p, k) - (k == RIGHT);
+        printf("%-6s %7.3f %7.3f %9.3f %9.3f\n", k == RIGHT ? "right" : "wrong",
+               ag_value(logits, k), ag_value(p, k), formula, ag_gradient(logits, k));
+        gap += fabs(formula - ag_gradient(logits, k));
+    }
+    claim(gap < 1e-5, "The formula gives the same gradient as the tape.");
+}
+
 /* ---- The data and the loop ---- */
 
 typedef struct {
@@ -110,7 +131,7 @@ static void straight_lines(void)
 {
     double right = try_network(NULL, 3000, 0.5);
     claim(right < 0.7,
-          "%.0f%% right. Two linear layers are one, and can only draw a straight line.",
+          "%.0f%% right. Two linear layers act as one, which can only draw a straight line.",
           100 * right);
 }
 
@@ -150,8 +171,9 @@ static void check_the_gradient(void)
     ag_verdict good = ag_check_gradients(softplus(x));
     ag_verdict bad = ag_check_gradients(ag_apply(&careless, x->shape, 1, &x, (ag_attributes){0}));
     printf("%s\n\n%s\n\n", good.message, bad.message);
-    claim(good.ok && bad.cause == AG_UPSTREAM_IGNORED,
-          "Nudging is too slow to train with, but it vouches for one op and catches the other.");
+    claim(
+        good.ok && bad.cause == AG_UPSTREAM_IGNORED,
+        "Nudging is too slow to train with, but it passes the right op and catches the wrong one.");
 }
 
 static void with_a_bend(void)
@@ -163,7 +185,7 @@ static void with_a_bend(void)
 
 int main(int argc, char **argv)
 {
-    const lesson_part parts[] = {PART(tensors), PART(straight_lines), PART(check_the_gradient),
-                                 PART(with_a_bend)};
+    const lesson_part parts[] = {PART(tensors), PART(gradient_of_the_loss), PART(straight_lines),
+                                 PART(check_the_gradient), PART(with_a_bend)};
     return lesson_run(argc, argv, parts, COUNT(parts));
 }

@@ -107,7 +107,34 @@ static void order_matters(void)
 
 /* ---- The gradient's way back ---- */
 
-/* Before any training: how much the loss depends on the letter at each time, beside the last. */
+/* Backpropagation through time, by hand, for an RNN whose state is one number:
+ * h[t] = tanh(x[t] + u h[t - 1]). The loss is the last state. */
+static void through_time(void)
+{
+    enum { STEPS = 6 };
+    const double u = 0.7, x[STEPS + 1] = {0, 0.5, -0.3, 0.8, 0.1, -0.6, 0.4}; /* from x[1] */
+    double h[STEPS + 1] = {0};
+    for (int t = 1; t <= STEPS; t++)
+        h[t] = tanh(x[t] + u * h[t - 1]);
+
+    double by_h = 1, by_u = 0; /* d loss / d h[t], and d loss / d u so far */
+    for (int t = STEPS; t >= 1; t--) {
+        printf("step %d:  d loss / d h = %.4f\n", t, by_h);
+        double by_sum = by_h * (1 - h[t] * h[t]); /* back through the tanh */
+        by_u += by_sum * h[t - 1];                /* each step uses u, so each adds a share */
+        by_h = by_sum * u;                        /* and on to the step before */
+    }
+
+    ag_tensor *weight = ag_variable(AG_SCALAR, (ag_real[]){u}), *state = ag_scalar(0);
+    for (int t = 1; t <= STEPS; t++)
+        state = ag_tanh(ag_add(ag_scalar(x[t]), ag_mul(weight, state)));
+    ag_backward(state);
+    claim(fabs(by_u - ag_gradient(weight, 0)) < 1e-5,
+          "d loss / d u is %.4f by hand, and %.4f by the tape.", by_u, ag_gradient(weight, 0));
+}
+
+/* Before any training: how much the loss depends on the letter at each time, as a share of how much
+ * it depends on the last. */
 static void gradient_by_time(const nn_cell_kind *kind, ag_real keep, float share[LONG])
 {
     reader net = reader_new(kind, keep, LONG);
@@ -133,16 +160,17 @@ static void vanishing_gradient(void)
                                       {"GRU, gate open", share[3], NULL, LONG}};
     nn_chart chart = {"The gradient on its way back",
                       "position of the letter",
-                      "gradient, beside the last letter's",
+                      "gradient, as a share of the last's",
                       series,
                       COUNT(series),
                       .log_scale = true};
     draw_charts("gradient", &chart, 1);
     claim(share[0][0] < 1e-6, "In the RNN, the first letter gets %.0e of the last one's gradient.",
           share[0][0]);
-    claim(share[1][0] < 1e-4, "A gate is no cure while it is half shut: %.0e.", share[1][0]);
+    claim(share[1][0] < 1e-4, "In an LSTM whose gate is half open, it gets only %.0e.",
+          share[1][0]);
     claim(share[2][0] > 0.05 && share[3][0] > 0.05,
-          "With the gate open it arrives: %.2f in the LSTM and %.2f in the GRU.", share[2][0],
+          "With the gate open, it gets %.2f in the LSTM and %.2f in the GRU.", share[2][0],
           share[3][0]);
 }
 
@@ -175,11 +203,12 @@ static void remembering(void)
     double gru = recall("GRU, gate open", nn_cell_named("gru"), 4, LONG);
     claim(near > 0.95 && far < 0.5 && half_open < 0.5,
           "Where no gradient arrives, little is learned. Guessing gets 12%%.");
-    claim(open > 0.95 && gru > 0.95, "Where it arrives, the same training works.");
+    claim(open > 0.95 && gru > 0.95, "Where the gradient arrives, the same training works.");
 }
 
 int main(int argc, char **argv)
 {
-    const lesson_part parts[] = {PART(order_matters), PART(vanishing_gradient), PART(remembering)};
+    const lesson_part parts[] = {PART(order_matters), PART(through_time), PART(vanishing_gradient),
+                                 PART(remembering)};
     return lesson_run(argc, argv, parts, COUNT(parts));
 }

@@ -5,6 +5,7 @@
  * target from what the first remembers. */
 #include "examples/course/translation.h"
 #include "nn/nn.h"
+#include "nn/train/step.h"
 
 enum { EMBED = 32, HIDDEN = 96 };
 
@@ -97,7 +98,7 @@ static void answer_while_reading(void)
     for (int time = 0; time < LONGEST; time++)
         printf("output digit %d is right %3.0f%% of the time\n", time + 1, 100 * right[time]);
     claim(right[0] < 0.2 && right[LONGEST - 1] > 0.9,
-          "The first half is guesswork: it is due before the digits that it needs have been read.");
+          "The first half is guesswork, because the digits that it needs have not been read yet.");
     nn_parameters_free(&parameters);
 }
 
@@ -118,7 +119,7 @@ static nn_decoding encode(const nn_model *model, nn_sequences source)
     return (nn_decoding){.state.part = {read_source(&self->reader, source).final[0].h}};
 }
 
-/* h = GRU(embed(previous token), h);  logits = W h + b */
+/* h = GRU(embed(previous token), h);  logits = h W + b */
 static nn_prediction step(const nn_model *model, ag_tensor *previous, nn_decoding *decoding)
 {
     const seq2seq *self = (const seq2seq *)model;
@@ -214,6 +215,41 @@ static void read_then_write(void)
 
 /* ---- The same model translates. nn_train has the same teacher-forced loss. ---- */
 
+static void print_sentence(const char *label, const nn_vocab *vocab, nn_sentence sentence)
+{
+    printf("  %s", label);
+    for (int i = 0; i < sentence.length; i++)
+        printf(" %s", nn_vocab_token(vocab, sentence.ids[i]));
+    putchar('\n');
+}
+
+/* Calls the library's own training step, as `train` and `gradus train` do. */
+static void real_steps(void)
+{
+    GError *error = NULL;
+    g_autoptr(nn_translator) translator = new_translator_with(lesson_settings(), seq2seq_new);
+    g_autoptr(nn_trainer) trainer = nn_trainer_new(translator, training_pairs(), validation_pairs(),
+                                                   lesson_path("steps", "safetensors"), &error);
+    exit_on(error);
+    double loss[101];
+    for (int i = 0; i < COUNT(loss); i++, trainer->progress.step++) {
+        loss[i] = nn_train_step(trainer);
+        if (i % 25 == 0)
+            printf("step %3d: %2d pairs, %3.0f target tokens, loss %.2f\n", i, trainer->batch_size,
+                   nn_target_tokens(trainer->batch_size, trainer->batch), loss[i]);
+    }
+    printf("\nThe last batch begins with these pairs:\n");
+    for (int i = 0; i < MIN(3, trainer->batch_size); i++) {
+        print_sentence("source", translator->vocab[NN_SOURCE], trainer->batch[i].source);
+        print_sentence("target", translator->vocab[NN_TARGET], trainer->batch[i].target);
+    }
+    int words = nn_vocab_size(translator->vocab[NN_TARGET]);
+    claim(fabs(loss[0] - log(words)) < 0.3,
+          "At first the model guesses evenly among %d words, which costs ln %d = %.2f.", words,
+          words, log(words));
+    claim(loss[100] < 0.75 * loss[0], "A hundred steps lower the loss by more than a quarter.");
+}
+
 static void translate(void)
 {
     g_autoptr(nn_translator) translator = new_translator_with(lesson_settings(), seq2seq_new);
@@ -224,13 +260,12 @@ static void translate(void)
         show_translation(translator, test->pairs[i].source, test->pairs[i].target);
     double bleu = test_bleu(translator);
     claim(bleu > 10 && bleu < 50,
-          "It has learned something, and far from all: BLEU %.1f, where 100 is a perfect match.",
-          bleu);
+          "It has learned a little. Its BLEU is %.1f, where 100 is a perfect match.", bleu);
 }
 
 int main(int argc, char **argv)
 {
     const lesson_part parts[] = {PART(answer_while_reading), PART(read_then_write),
-                                 PART(translate)};
+                                 PART(real_steps), PART(translate)};
     return lesson_run(argc, argv, parts, COUNT(parts));
 }

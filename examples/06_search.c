@@ -154,7 +154,8 @@ static void length_penalty(void)
     outcome fair = try_search(translator, 20, 1);
     claim(wide.length < greedy.length - 0.03,
           "A wide search for the likeliest sentence finds one that is too short.");
-    claim(fair.length > wide.length + 0.03, "Dividing by the length wins the words back.");
+    claim(fair.length > wide.length + 0.03,
+          "Dividing the score by the length makes the translations longer again.");
 }
 
 /* ---- Exposure bias ---- */
@@ -190,9 +191,10 @@ static void exposure_bias(void)
         printf("%-20s %13.0f%% %7.0f%% %8.1f\n", i ? "scheduled sampling" : "teacher forcing",
                100 * led[i], 100 * alone[i], test_bleu(translator));
     }
-    claim(alone[0] < led[0] - 0.15, "Alone, the model does far worse than its training suggests.");
+    claim(alone[0] < led[0] - 0.15,
+          "Without a teacher, the model does far worse than its training suggests.");
     claim(led[1] - alone[1] < led[0] - alone[0],
-          "Practice on its own mistakes narrows that gap. Whether BLEU gains is another matter.");
+          "Practice on its own mistakes narrows that gap, though BLEU need not gain.");
 }
 
 /* ---- BLEU ---- */
@@ -246,7 +248,8 @@ static void what_bleu_sees(void)
     nn_bleu_add(&counts, opposite, (const char *[]){reference, NULL}, (nn_bleu_settings){0});
     claim(fabs(nn_bleu_score(&counts, (nn_bleu_settings){0}).score - wrong) < 1e-6,
           "The library computes the same number.");
-    claim(wrong > right + 30, "A sentence that says the opposite beats one that says the same.");
+    claim(wrong > right + 30,
+          "A sentence with the opposite meaning beats a correct one in other words.");
 }
 
 int main(int argc, char **argv)

@@ -33,7 +33,7 @@ static void longer_is_worse(void)
     claim(large->bleu > small->bleu, "A wider state helps: BLEU %.1f against %.1f.", large->bleu,
           small->bleu);
     claim(large->by_length[LONG].bleu < 0.7 * large->by_length[SHORT].bleu,
-          "It still falls, from %.1f on short sentences to %.1f on long ones.",
+          "Its BLEU still falls, from %.1f on short sentences to %.1f on long ones.",
           large->by_length[SHORT].bleu, large->by_length[LONG].bleu);
 }
 

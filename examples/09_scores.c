@@ -12,8 +12,9 @@
 static void sharper_with_width(void)
 {
     enum { TRIALS = 200, SOURCE = 10 };
-    double top[5][2];
-    printf("The largest of 10 weights, for random vectors:\n\n  width    h·s   h·s/√width\n");
+    double top[5][2], worst_error = 0;
+    printf("                        the largest of 10 weights\n");
+    printf("  width   size of h·s    from h·s   from h·s/√width\n");
     for (int i = 0, width = 4; i < COUNT(top); i++, width *= 4) {
         ag_tensor *query = ag_fill_normal(ag_constant(AG_SHAPE(TRIALS, width, 1), NULL), 1);
         ag_tensor *states = ag_fill_normal(ag_constant(AG_SHAPE(TRIALS, SOURCE, width), NULL), 1);
@@ -25,8 +26,11 @@ static void sharper_with_width(void)
             for (int row = 0; row < TRIALS; row++)
                 top[i][scaled] += ag_value(weights, row * SOURCE + ag_value(best, row)) / TRIALS;
         }
-        printf("%7d %6.2f %9.2f\n", width, top[i][0], top[i][1]);
+        double size = sqrt(ag_value(ag_mean(ag_mul(scores, scores)), 0)); /* standard deviation */
+        worst_error = fmax(worst_error, fabs(size / sqrt(width) - 1));
+        printf("%7d %13.1f %11.2f %17.2f\n", width, size, top[i][0], top[i][1]);
     }
+    claim(worst_error < 0.15, "The size of a dot product is the square root of the width.");
     claim(top[4][0] > 0.9 && top[4][1] < 0.4,
           "Wide vectors make attention certain before it has learned anything, unless scaled.");
 }
@@ -132,8 +136,7 @@ static void three_scores(void)
     double worst = MIN(trials[0].bleu, MIN(trials[1].bleu, trials[2].bleu));
     double best = MAX(trials[0].bleu, MAX(trials[1].bleu, trials[2].bleu));
     claim(worst > 45 && best - worst < 20,
-          "All three work, within %.0f points. Lesson 5's model, without attention, got about 25.",
-          best - worst);
+          "All three scores work, and their BLEU differs by only %.0f points.", best - worst);
 }
 
 /* ---- The cost ---- */
@@ -196,7 +199,7 @@ static void quadratic_cost(void)
           local);
     claim(
         spent[1][3].megabytes > 30 * spent[0][3].megabytes,
-        "concat keeps vectors for each pair of words where dot keeps numbers: %.0f times as much.",
+        "concat needs %.0f times the memory of dot, since it keeps vectors for each pair of words.",
         spent[1][3].megabytes / spent[0][3].megabytes);
 }
 

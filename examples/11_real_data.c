@@ -156,7 +156,8 @@ static void schedules(void)
                 &(nn_chart){"The learning rate's schedule", "epoch", "validation loss", series,
                             .series_count = 2},
                 1);
-    claim(falling.best < level.best, "Large steps get near, and only small ones settle.");
+    claim(falling.best < level.best,
+          "The schedule reaches a lower validation loss than the constant rate.");
 }
 
 static void early_stopping(void)

@@ -279,8 +279,8 @@ static void peeking(void)
     show_translation(cheat, example_pair(0)->source, example_pair(0)->target);
     g_autoptr(nn_evaluation) result = nn_evaluate(cheat, test_pairs(), nn_search_with_beam(1));
     claim(result->loss < 0.3 && result->bleu < 10,
-          "Without the mask it copies the next word from its input: a fine loss, %.2f, and BLEU "
-          "%.1f.",
+          "Without the mask it copies the next word from its input. The loss is only %.2f,\n"
+          "  but BLEU is %.1f.",
           result->loss, result->bleu);
 }
 
@@ -291,8 +291,8 @@ static void translate(void)
     show_translation(translator, example_pair(0)->source, example_pair(0)->target);
     g_autoptr(nn_evaluation) result = nn_evaluate(translator, test_pairs(), nn_search_with_beam(1));
     claim(result->bleu > 50,
-          "With the mask: a loss of %.2f and BLEU %.1f, with no recurrence at all.", result->loss,
-          result->bleu);
+          "With the mask, the loss is %.2f and BLEU is %.1f, with no recurrence at all.",
+          result->loss, result->bleu);
 }
 
 static void heads(void)
@@ -325,9 +325,64 @@ static void heads(void)
           100 * (1 - apart));
 }
 
+/* ---- A task that needs positions: 狗咬猫 is "the dog bites the cat", and 猫咬狗 is not ---- */
+
+/* Both orders of two animals go to the same part, so each test pair has its mirror image there. */
+static void use_who_bites_whom(void)
+{
+    static const char *const animals[][2] = {
+        {"狗", "dog"},  {"猫", "cat"},  {"马", "horse"}, {"牛", "cow"},   {"羊", "sheep"},
+        {"猪", "pig"},  {"鸡", "hen"},  {"鸭", "duck"},  {"鹅", "goose"}, {"狼", "wolf"},
+        {"熊", "bear"}, {"鹿", "deer"}, {"蛇", "snake"}, {"鱼", "fish"},  {"鸟", "bird"}};
+    static const char *const verbs[][2] = {
+        {"咬", "bites"}, {"追", "chases"}, {"怕", "fears"}, {"爱", "loves"}, {"帮", "helps"}};
+    nn_corpus *training = nn_corpus_new("animals"), *validation = nn_corpus_new("animals"),
+              *test = nn_corpus_new("animals");
+    for (int verb = 0; verb < COUNT(verbs); verb++)
+        for (int who = 0; who < COUNT(animals); who++)
+            for (int whom = 0; whom < COUNT(animals); whom++) {
+                if (who == whom)
+                    continue;
+                g_autofree char *source =
+                    g_strconcat(animals[who][0], verbs[verb][0], animals[whom][0], NULL);
+                g_autofree char *target = g_strdup_printf("the %s %s the %s", animals[who][1],
+                                                          verbs[verb][1], animals[whom][1]);
+                int tenth = (who + whom + 2 * verb) % 10;
+                nn_corpus *part = tenth == 1 ? test : tenth == 2 ? validation : training;
+                nn_corpus_add(part, source, target, part->count + 1);
+            }
+    use_pairs(training, validation, test);
+}
+
+/* The percentage of the test sentences that come out wholly right. */
+static double learn_who_bites_whom(const char *name, bool no_positions)
+{
+    g_autoptr(nn_translator) translator = new_transformer(6);
+    ((transformer *)translator->model)->no_positions = no_positions;
+    train(translator, name);
+    for (int i = 0; i < 2; i++) {
+        const char *source = i ? "猫咬狗" : "狗咬猫";
+        g_autofree char *translation = nn_translate(translator, source, 1, NULL);
+        printf("  %s (%s): %s\n", source, i ? "cat bite dog" : "dog bite cat", translation);
+    }
+    g_autoptr(nn_evaluation) result = nn_evaluate(translator, test_pairs(), nn_search_with_beam(1));
+    return 100 * result->exact;
+}
+
+static void who_bites_whom(void)
+{
+    use_who_bites_whom();
+    double without = learn_who_bites_whom("unordered", true);
+    double with = learn_who_bites_whom("ordered", false);
+    claim(without < 55 && with > 90,
+          "Without positions %.0f%% of new sentences come out right, and with them %.0f%%.",
+          without, with);
+    use_pairs(NULL, NULL, NULL);
+}
+
 int main(int argc, char **argv)
 {
     const lesson_part parts[] = {PART(no_waiting), PART(blind_to_order), PART(peeking),
-                                 PART(translate), PART(heads)};
+                                 PART(translate),  PART(heads),          PART(who_bites_whom)};
     return lesson_run(argc, argv, parts, COUNT(parts));
 }

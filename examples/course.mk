@@ -3,8 +3,9 @@
 # A program of the course is one file, with what the lessons share. Those that include nn/nn.h get
 # the whole library; the others need no package.
 course_program = $(patsubst %.c,$(OUT)/course/%,$(1))
-COURSE_CORE := $(call objects,examples/course/lesson.c) $(CORE)
-COURSE_FULL := $(call objects,examples/course/translation.c examples/course/lesson.c) $(REST) $(CORE)
+CRASH_REPORT := $(call objects,examples/course/crash.c)
+COURSE_CORE := $(call objects,examples/course/lesson.c) $(CRASH_REPORT) $(CORE)
+COURSE_FULL := $(call objects,examples/course/translation.c examples/course/lesson.c) $(CRASH_REPORT) $(REST) $(CORE)
 course_libraries = $(if $(call needs_rest,$(1) /dev/null),$(COURSE_FULL),$(COURSE_CORE))
 link_course = mkdir -p $(@D) && $(CC) $^ $(if $(filter $(REST),$^),$(LIBS),$(CORE_LIBS)) -o $@
 
@@ -20,6 +21,10 @@ LESSON_FOLDER = $(BUILD)/lessons/$(basename $(notdir $(LESSON)))
 $(call objects,examples/course/translation.c $(filter-out examples/01% examples/02%,$(LESSONS))): \
     | have-packages
 
+# A crash names the lines of the calls in progress, so the optimizer must not turn a call into a jump.
+$(call objects,$(LESSONS)): FLAGS += -fno-optimize-sibling-calls
+$(OUT)/obj/examples/exercises/%.o: FLAGS += -O0
+
 lesson cell: export LESSON_DATA = $(value DATA)
 lesson cell: export LESSON_SEED = $(SEED)
 lesson: $(call course_program,$(LESSON))
@@ -27,14 +32,14 @@ lesson: $(call course_program,$(LESSON))
 	@mkdir -p $(LESSON_FOLDER)
 	@$(if $(PART)$(LESSON_DATA)$(filter examples/01% examples/02% examples/04%,$(LESSON)),, \
 	  echo "The built-in corpus is synthetic, and far easier than real text. DATA=FILE takes another.")
-	@LESSON_FOLDER=$(LESSON_FOLDER) $< $(PART)
+	@LESSON_FOLDER=$(LESSON_FOLDER) exec $< $(PART)
 
 # ---- Exercises ----
 
 EXERCISES := $(basename $(notdir $(sort $(wildcard examples/exercises/[0-9]*.c))))
 # N=4 is both of lesson 4's, and N=4a is the first.
 EXERCISE := $(if $(N),$(filter $(foreach n,$(N) 0$(N),$(n)_% $(foreach letter,a b c d,$(n)$(letter)_%)),$(EXERCISES)))
-CHECKER := $(call objects,examples/exercises/checks/check.c) $(CORE)
+CHECKER := $(call objects,examples/exercises/checks/check.c) $(CRASH_REPORT) $(CORE)
 run_exercises = +@MAKE="$(MAKE)" sh examples/exercises/run.sh $(1) $(OUT)
 
 $(OUT)/exercises/%: $(OUT)/obj/examples/exercises/%.o $(OUT)/obj/examples/exercises/checks/%.o $(CHECKER)
@@ -60,8 +65,9 @@ EXECUTED := $(patsubst notebooks/%,$(BUILD)/notebooks/%,$(sort $(wildcard notebo
 # Spares each kernel's start a warning about Python's debugger.
 jupyter $(EXECUTED): export PYDEVD_DISABLE_FILE_VALIDATION = 1
 
-jupyter: have-jupyter $(call course_program,$(LESSONS))
-	jupyter notebook --notebook-dir=. $(ARGS) notebooks/$(basename $(notdir $(or $(LESSON),$(firstword $(LESSONS))))).ipynb
+jupyter: $(if $(LAB),,have-jupyter) $(call course_program,$(LESSONS))
+	@exec sh examples/course/jupyter.sh $(if $(LAB),lab,notebook) \
+	  notebooks/$(basename $(notdir $(or $(LESSON),$(firstword $(LESSONS))))).ipynb $(ARGS)
 
 have-jupyter:
 	@sh examples/course/install_jupyter.sh
@@ -76,16 +82,23 @@ $(BUILD)/notebooks/%.ipynb: notebooks/%.ipynb $(call course_program,$(LESSONS)) 
 	@echo "  RUN $<"
 	@OMP_NUM_THREADS=1 jupyter nbconvert --to notebook --execute --log-level=WARN --output-dir=$(@D) $<
 
+# Crashing cells and the like, without a browser. The second uses Jupyter in Chromium; it takes LAB=1.
+cell-test: $(COURSE_CORE) $(CHECKER)
+	@python3 tests/notebooks/test_cells.py
+
+jupyter-test: $(call course_program,$(LESSONS)) $(CHECKER)
+	@python3 tests/browser/notebooks.py $(BUILD)/jupyter-test $(if $(LAB),lab)
+
 # A notebook's C cell, from standard input.
 cell: $(call course_libraries,$(LESSON))
 	@mkdir -p $(LESSON_FOLDER) && cat > $(LESSON_FOLDER)/cell.c
-	@$(CC) $(FLAGS) -O0 -DLESSON_SOURCE='"$(LESSON)"' -include examples/course/cell.h \
+	@$(CC) $(FLAGS) -O0 -g1 -DLESSON_SOURCE='"$(LESSON)"' -include examples/course/cell.h \
 	  $(LESSON_FOLDER)/cell.c $^ $(if $(filter $(REST),$^),$(LIBS),$(CORE_LIBS)) -o $(LESSON_FOLDER)/cell
-	@LESSON_FOLDER=$(LESSON_FOLDER) $(LESSON_FOLDER)/cell
+	@LESSON_FOLDER=$(LESSON_FOLDER) exec $(LESSON_FOLDER)/cell
 
 # The API reference and the notebooks' listings, from the source as it is now.
 docs:
 	$(PYTHON) examples/course/reference.py > $(BUILD)/api.md && mv $(BUILD)/api.md docs/api.md
 	$(PYTHON) notebooks/refresh.py
 
-.PHONY: lesson exercise grade test-exercises jupyter have-jupyter notebooks cell docs
+.PHONY: lesson exercise grade test-exercises jupyter have-jupyter notebooks cell-test jupyter-test cell docs

@@ -34,9 +34,11 @@ def listings_of(cell: Json, number: int) -> list[Json] | None:
 
 
 def joined(outputs: list[Json]) -> list[Json]:
-    """Printed text arrives a line at a time."""
+    """Printed text arrives a line at a time. lesson()'s script is of use only while it runs."""
     result: list[Json] = []
     for output in outputs:
+        if "application/javascript" in output.get("data", {}):
+            continue
         if result and "text" in output and "text" in result[-1]:
             result[-1]["text"] += output["text"]
         else:

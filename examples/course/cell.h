@@ -2,3 +2,8 @@
 #define main lesson_main
 #include LESSON_SOURCE
 #undef main
+
+__attribute__((constructor)) static void seed_the_cell(void)
+{
+    ag_seed(lesson_seed());
+}

@@ -17,7 +17,8 @@ const nn_corpus *training_pairs(void);
 const nn_corpus *validation_pairs(void); /* for choosing when to stop */
 const nn_corpus *test_pairs(void);       /* for reporting */
 
-/* Has those three return other pairs from now on, and takes them over. */
+/* Has those three return other pairs from now on, and takes them over. NULL brings back the usual
+ * ones. */
 void use_pairs(nn_corpus *training, nn_corpus *validation, nn_corpus *test);
 
 /* Few built-in sentences are long. From now on their lengths are spread evenly, from 3 to 30 words,

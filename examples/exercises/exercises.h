@@ -39,7 +39,7 @@ ag_tensor *mean_vector(ag_tensor *vectors, ag_tensor *mask);
 ag_tensor *gru_step(ag_tensor *x_gates, ag_tensor *h_gates, ag_tensor *h);
 
 /* 4b */
-nn_state lstm_step(const nn_cell *cell, ag_tensor *x_gates, nn_state previous);
+double slope_by_u(double u, double keep, const double x[], int steps);
 
 /* 5a */
 ag_tensor *forced_loss(const nn_model *model, nn_decoding decoding, nn_sentence target);

@@ -27,7 +27,7 @@ try() {
     0) verdict=passed ;;
     1) verdict="not yet" ;;
     142) verdict="ran for 10 seconds, and was stopped" ;;
-    *) verdict="crashed (DEBUG=1 shows where)" ;;
+    *) verdict=crashed ;;
     esac
 }
 
