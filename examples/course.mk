@@ -46,7 +46,7 @@ exercise: $(CHECKER)
 	@$(if $(EXERCISE),,echo "Choose a lesson's exercises or one of them, as in: make exercise N=4, or N=4a"; exit 2)
 	$(call run_exercises,hints) $(EXERCISE)
 
-grade: $(CHECKER)
+tally-exercises: $(CHECKER)
 	$(call run_exercises,grade) $(EXERCISES)
 
 test-exercises: $(CHECKER)
@@ -88,4 +88,4 @@ docs:
 	$(PYTHON) examples/course/reference.py > $(BUILD)/api.md && mv $(BUILD)/api.md docs/api.md
 	$(PYTHON) notebooks/refresh.py
 
-.PHONY: lesson exercise grade test-exercises jupyter have-jupyter notebooks cell docs
+.PHONY: lesson exercise tally-exercises test-exercises jupyter have-jupyter notebooks cell docs
