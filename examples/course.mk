@@ -51,7 +51,7 @@ exercise: $(CHECKER)
 	@$(if $(EXERCISE),,echo "Choose a lesson's exercises or one of them, as in: make exercise N=4, or N=4a"; exit 2)
 	$(call run_exercises,hints) $(EXERCISE)
 
-grade: $(CHECKER)
+tally-exercises: $(CHECKER)
 	$(call run_exercises,grade) $(EXERCISES)
 
 test-exercises: $(CHECKER)
@@ -101,4 +101,4 @@ docs:
 	$(PYTHON) examples/course/reference.py > $(BUILD)/api.md && mv $(BUILD)/api.md docs/api.md
 	$(PYTHON) notebooks/refresh.py
 
-.PHONY: lesson exercise grade test-exercises jupyter have-jupyter notebooks cell-test jupyter-test cell docs
+.PHONY: lesson exercise tally-exercises test-exercises jupyter have-jupyter notebooks cell-test jupyter-test cell docs
