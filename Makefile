@@ -3,6 +3,7 @@
 # make demo         train with and without attention, and draw the difference
 # make data         download the Tatoeba Chinese-English corpus
 # make lesson N=1   build and run a lesson
+# make assignment N=1  check an assignment; docs/teaching.md has make handout and make grade
 # make run P=my.c   build and run a program of your own
 # make install      to PREFIX, /usr/local by default; also uninstall and dist
 #

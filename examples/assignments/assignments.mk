@@ -3,7 +3,7 @@
 ASSIGNMENTS := $(notdir $(sort $(wildcard examples/assignments/[0-9]_*)))
 ASSIGNMENT := $(filter $(N)_%,$(ASSIGNMENTS))
 ASSIGNMENT_CHECKS := $(call objects,$(ASSIGNMENTS:%=examples/assignments/checks/%.c))
-ASSIGNMENT_SHARED := $(call objects,$(wildcard examples/assignments/checks/[a-z]*.c)) $(REST) $(CORE)
+ASSIGNMENT_SHARED := $(call objects,$(wildcard examples/assignments/checks/[a-z]*.c) examples/course/crash.c) $(REST) $(CORE)
 $(ASSIGNMENT_CHECKS) $(filter %.o,$(ASSIGNMENT_SHARED)): | have-packages
 
 # The scripts compile a student's file themselves, so that a broken one cannot stop make.

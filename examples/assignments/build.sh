@@ -7,7 +7,8 @@ mkdir -p "$folder"
 rm -f "$folder/check"
 
 # A warning costs no points, but C's old leniency about these two only leads to a crash later.
+# A crash names the lines of the calls in progress, so no call may become a jump.
 eval "$COMPILE" -Wno-error -Werror=implicit-function-declaration -Werror=return-type \
-    '-c "$source" -o "$folder/yours.o"'
+    -fno-optimize-sibling-calls '-c "$source" -o "$folder/yours.o"'
 sh examples/exercises/own_work.sh "$source"
 eval "$LINK" '"$folder/yours.o" "$CHECKS/$assignment.o"' "$LIBRARIES" '-o "$folder/check"'

@@ -24,6 +24,7 @@ static const char *const causes[NSIG] = {
     [SIGABRT] = "The program stopped at that mistake.",
     [SIGINT] = "The program was interrupted.",
     [SIGALRM] = "The program ran out of time.",
+    [SIGXCPU] = "The program ran out of time.",
 };
 
 #ifdef __linux__

@@ -22,6 +22,11 @@ try() {
         verdict="does not compile"
         return
     fi
+    case $1 in solutions/*) source=examples/exercises/$1.c ;; *) source=examples/$1.c ;; esac
+    if ! remarks=$(sh examples/exercises/own_work.sh "$source"); then
+        verdict="not yet"
+        return
+    fi
     remarks=$("$out/$1" 2>&1)
     case $? in
     0) verdict=passed ;;

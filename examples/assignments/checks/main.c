@@ -2,7 +2,7 @@
  *
  *     check          investigate(), and then every part up to the first that is wrong
  *     check 3        only part 3
- *     check --list   each part's points and title */
+ *     check --list   each part's points, whether it trains, and its title */
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -21,7 +21,7 @@ static int number_from(const char *variable, int otherwise)
 
 static int seconds_for(const check_part *part)
 {
-    return part->trains ? number_from("ASSIGNMENT_TRAINING_SECONDS", TRAINING_SECONDS) : SECONDS;
+    return part->trains ? TRAINING_SECONDS : SECONDS;
 }
 
 static void set_limits(const check_part *part)
@@ -47,12 +47,12 @@ static void explain(const check_part *part, int status)
                "is done over and over.\n",
                seconds_for(part));
     else if (WTERMSIG(status) == SIGABRT)
-        printf("  ✗ It stopped with the message above.\n  Hint: Add DEBUG=1 to the command to see "
-               "which of your lines led to it.\n");
+        printf("  ✗ It stopped with the message above.\n  Hint: If it is about shapes, hold those "
+               "of that line against the handout's.\n");
     else
         printf("  ✗ It crashed: %s.\n  Hint: The usual causes are an index past an array's end, a "
-               "NULL pointer, and using up the %d GB of memory. Add DEBUG=1 to the command to see "
-               "the line.\n",
+               "NULL pointer, and using up the %d GB of memory. DEBUG=1 finds the first bad "
+               "access.\n",
                strsignal(WTERMSIG(status)), GIGABYTES);
 }
 
@@ -109,7 +109,7 @@ int main(int argc, char **argv)
 
     if (argc > 1 && strcmp(argv[1], "--list") == 0) {
         for (const check_part *part = check_parts; part->title; part++)
-            printf("%d\t%s\n", part->points, part->title);
+            printf("%d\t%d\t%s\n", part->points, part->trains, part->title);
         return 0;
     }
     if (argc > 1) {
