@@ -6,6 +6,7 @@ The limits stop accidents, such as a loop that never ends. They are no sandbox.
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -95,13 +96,17 @@ def parts_of(assignment: Assignment) -> list[Part]:
     return [Part(i, int(p), t == "1", title) for i, (p, t, title) in enumerate(rows, 1)]
 
 
+def without_folder(text: str, file: Path) -> str:
+    return re.sub(rf"\S*/(?={re.escape(file.name)})", "", text)
+
+
 def mark(assignment: Assignment, source: Path, seed: int) -> list[Mark]:
     """Each part earns its own points. One that trains needs all the others, and has the seed 1."""
     with TemporaryDirectory() as name:
         folder = Path(name)
         built, said = build(assignment, source, folder)
         if not built:
-            why = "The file cannot be checked:\n" + said.replace(f"{source.parent}/", "")
+            why = "The file cannot be checked:\n" + without_folder(said, source)
             return [Mark(part, False, why) for part in parts_of(assignment)]
         (folder / "examples/course").mkdir(parents=True)  # for the line of a crash
         shutil.copy(ROOT / "examples/course/where.sh", folder / "examples/course")
@@ -119,6 +124,6 @@ def mark(assignment: Assignment, source: Path, seed: int) -> list[Mark]:
                 ASSIGNMENT_SEED="1" if part.trains else str(seed),
             )
             passed = passed and said.endswith(f"✓ {part.points} points\n")
-            remarks = said.partition("\n")[2].replace(f"{source.parent}/", "").rstrip()
+            remarks = without_folder(said.partition("\n")[2], source).rstrip()
             marks.append(Mark(part, passed, "" if passed else remarks))
         return marks

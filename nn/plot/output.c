@@ -53,6 +53,14 @@ static cairo_status_t append_output(void *file, const unsigned char *bytes, unsi
 }
 
 /* An SVG or a PDF goes to `file` as it is drawn. */
+/* Cairo 1.16 never frees the copy of a recording that it makes for an SVG or a PDF. */
+#ifdef AG_DEBUG
+#include <sanitizer/lsan_interface.h>
+#define UNCHECKED_FOR_LEAKS(call) (__lsan_disable(), (call), __lsan_enable())
+#else
+#define UNCHECKED_FOR_LEAKS(call) (call)
+#endif
+
 static cairo_surface_t *new_surface(nn_figure_format format, double width, double height,
                                     GByteArray *file)
 {
@@ -81,12 +89,12 @@ bool nn_plot_save_recording(nn_figure figure, cairo_surface_t *recording, cairo_
     cairo_paint(cairo);
     cairo_scale(cairo, scale, scale);
     cairo_set_source_surface(cairo, recording, -paper.x, -paper.y);
-    cairo_paint(cairo);
+    UNCHECKED_FOR_LEAKS(cairo_paint(cairo));
     cairo_surface_flush(surface);
     bool drawn = cairo_status(cairo) == CAIRO_STATUS_SUCCESS &&
                  (format != NN_PNG || encode_png(surface, file));
     cairo_destroy(cairo);
-    cairo_surface_finish(surface);
+    UNCHECKED_FOR_LEAKS(cairo_surface_finish(surface));
     drawn &= cairo_surface_status(surface) == CAIRO_STATUS_SUCCESS;
     cairo_surface_destroy(surface);
     return drawn ? nn_plot_write_sealed(figure.path, file->data, file->len, error)

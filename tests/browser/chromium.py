@@ -18,10 +18,18 @@ FLAGS = [
     "--disable-component-update",
     "--disable-sync",
     "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost",
     "--remote-debugging-pipe",
 ]
-KEY_CODES = {"Tab": 9, "Escape": 27, "End": 35, "ArrowLeft": 37, "ArrowRight": 39, "ArrowDown": 40}
+KEY_CODES = {
+    "Tab": 9,
+    "Enter": 13,
+    "Escape": 27,
+    "End": 35,
+    "ArrowLeft": 37,
+    "ArrowRight": 39,
+    "ArrowDown": 40,
+}
 PATIENCE_SECONDS = 120
 
 
@@ -86,12 +94,12 @@ class Chromium:
     def reports(self, method: str) -> list[Any]:
         return [event["params"] for event in self.events if event["method"] == method]
 
-    def open(self, page: Path, width: int = 1440) -> None:
+    def open(self, page: Path | str, width: int = 1440) -> None:
         size = {"width": width, "height": 1100, "deviceScaleFactor": 1, "mobile": False}
         self.call("Emulation.setDeviceMetricsOverride", **size)
         self.mouse("mouseMoved", 0, 0)
         self.events.clear()
-        self.call("Page.navigate", url=page.as_uri())
+        self.call("Page.navigate", url=page if isinstance(page, str) else page.as_uri())
         while not self.reports("Page.loadEventFired"):
             self.receive()
 
@@ -138,11 +146,10 @@ class Chromium:
         point = self.locate(selector, index)
         self.drag(point, point)
 
-    def press(self, key: str) -> None:
+    def press(self, key: str, shift: bool = False) -> None:
+        code = {"key": key, "windowsVirtualKeyCode": KEY_CODES[key], "modifiers": 8 * shift}
         for action in ("keyDown", "keyUp"):
-            self.call(
-                "Input.dispatchKeyEvent", type=action, key=key, windowsVirtualKeyCode=KEY_CODES[key]
-            )
+            self.call("Input.dispatchKeyEvent", type=action, **code)
 
     def screenshot(self, path: Path) -> None:
         path.write_bytes(base64.b64decode(self.call("Page.captureScreenshot")["data"]))

@@ -105,7 +105,7 @@ static json_t *translate(const nn_translator *translator, const int lengths[], c
 static void print_choices(void)
 {
     for (const nn_setting *setting = nn_settings_table; setting->name; setting++)
-        if (setting->type == NN_NAME) {
+        if (setting->type == NN_NAME || setting->type == NN_PART) {
             g_autofree char *choices = nn_setting_choices(setting);
             printf("%s %s\n", setting->name, choices);
         }

@@ -17,7 +17,7 @@ cli_share cli_share_begin(void)
 void cli_share_read(cli_share *share, const char *log)
 {
     double now = 0;
-    for (const char *at = log; at; at = strchr(at + 1, '\n')) {
+    for (const char *at = log; at && *at; at = strchr(at + 1, '\n')) {
         char line[80];
         g_strlcpy(line, at + (*at == '\n'), sizeof line);
         double epoch = 0, epochs = 1, step = 1, steps = 1;
