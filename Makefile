@@ -50,6 +50,10 @@ links = $(shell printf '$(HASH)include <$(1)>\nchar holds[$(or $(3),1) ? 1 : -1]
           $(CC) $(CPPFLAGS) $(SYSTEM_FLAGS) -x c - $(LDFLAGS) $(SYSTEM_LIBS) $(2) -o /dev/null \
           2>/dev/null && echo '$(2)')
 
+ifeq ($(filter __STDC_EMBED_FOUND__,$(shell $(CC) -std=c23 -dM -E -x c /dev/null 2>/dev/null)),)
+$(error Gradus is written in C23, which $(CC) lacks. Install GCC 16 (see docs/install.md), and name it with CC=)
+endif
+
 MACOS := $(filter Darwin,$(shell uname))
 ifneq ($(MACOS),)
 BREW := $(shell brew --prefix 2>/dev/null)
@@ -76,7 +80,7 @@ CFLAGS ?= $(if $(DEBUG),-Og -g,$(if $(DOUBLE),-O1 -g1,-O3 -g1))
 # clang would warn of each loop that a slow build leaves unvectorized.
 WARNINGS := -Wall -Wextra $(WERROR) $(if $(findstring clang,$(shell $(CC) --version)),-Wno-pass-failed)
 # These three -f flags let loops vectorize. Unlike -ffast-math, they keep NaN and infinity.
-CORE_FLAGS := -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -I. $(CPPFLAGS) $(SYSTEM_FLAGS) $(WARNINGS) \
+CORE_FLAGS := -std=c23 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -I. $(CPPFLAGS) $(SYSTEM_FLAGS) $(WARNINGS) \
               -fno-math-errno -fno-trapping-math -ffp-contract=fast \
               $(filter-out -l%,$(or $(OPENMP),-fopenmp-simd)) \
               $(if $(DOUBLE),-DAG_DOUBLE) $(if $(DEBUG),-DAG_DEBUG $(SANITIZERS)) $(CFLAGS)
@@ -147,13 +151,6 @@ have-packages:
 	command -v protoc >/dev/null || missing="$$missing protobuf-compiler"; \
 	command -v protoc-gen-c >/dev/null || missing="$$missing protobuf-c-compiler"; \
 	test -z "$$missing" || { echo "These packages are missing:$$missing. Run: make deps" >&2; exit 1; }
-
-# The explorer's HTML, CSS and JavaScript go into the library as bytes.
-$(OUT)/generated/%.inc: nn/plot/explorer/%
-	@mkdir -p $(@D)
-	@od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' > $@
-EXPLORER := $(patsubst nn/plot/explorer/%,$(OUT)/generated/%.inc,$(wildcard nn/plot/explorer/*))
-$(OUT)/obj/nn/plot/explorer.o: $(EXPLORER)
 
 # ---- Programs ----
 

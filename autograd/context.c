@@ -1,6 +1,6 @@
 #include "autograd/context.h"
 
-static _Thread_local ag_context current;
+static thread_local ag_context current;
 
 ag_context ag_get_context(void)
 {

@@ -14,7 +14,7 @@
 
 enum { BLOCK = 1 << 21, PER_BLOCK = BLOCK / sizeof(ag_tensor), MOST_BLOCKS = 8192, FEW_BLOCKS = 8 };
 
-static _Thread_local struct {
+static thread_local struct {
     char *mapping, *start; /* the second is the first, rounded up to a whole block */
     int blocks, current, used;
     int *alive; /* [blocks]: how many tensors live in each */

@@ -70,7 +70,7 @@ void ag_pages_free(void *pages, size_t bytes)
 /* ---- The end of a thread ---- */
 
 enum { MOST_CLEANUPS = 8 };
-static _Thread_local void (*cleanups[MOST_CLEANUPS])(void);
+static thread_local void (*cleanups[MOST_CLEANUPS])(void);
 static pthread_key_t exit_key;
 
 static void run_cleanups(void *unused)
@@ -98,7 +98,7 @@ void ag_at_thread_exit(void (*cleanup)(void))
 
 /* ---- Arenas ---- */
 
-static _Thread_local ag_arena *arenas;
+static thread_local ag_arena *arenas;
 
 static void free_blocks(struct ag_block *block)
 {
@@ -166,7 +166,7 @@ void ag_arena_reset(ag_arena *arena)
 
 ag_arena *ag_scratch_arena(void)
 {
-    static _Thread_local ag_arena scratch;
+    static thread_local ag_arena scratch;
     return &scratch;
 }
 

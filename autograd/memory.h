@@ -26,7 +26,7 @@ void *ag_pages_map(void *place, size_t bytes, bool writable);
 void ag_at_thread_exit(void (*cleanup)(void));
 
 /* An arena hands out memory by moving a pointer, and takes it all back by moving it again. It is a
- * _Thread_local variable, and keeps its blocks until the thread ends. */
+ * thread_local variable, and keeps its blocks until the thread ends. */
 typedef struct ag_arena {
     struct ag_block *first, *current;
     size_t used; /* bytes of the current block */

@@ -4,7 +4,7 @@
 
 #include "autograd/scope.h"
 
-static _Thread_local unsigned long passes;
+static thread_local unsigned long passes;
 static atomic_ulong version;
 
 unsigned long ag_new_version(void)

@@ -1,6 +1,6 @@
 #include "autograd/observer.h"
 
-static _Thread_local ag_observer *observers;
+static thread_local ag_observer *observers;
 
 void ag_add_observer(ag_observer *observer)
 {

@@ -6,7 +6,7 @@
 #include "autograd/parameter.h"
 #include "autograd/scope.h"
 
-static _Thread_local uint64_t period; /* changes when the scopes' counts of draws must restart */
+static thread_local uint64_t period; /* changes when the scopes' counts of draws must restart */
 
 void ag_seed(uint64_t seed)
 {

@@ -22,7 +22,7 @@ void ag_tape_rewind(ag_mark mark, ag_tensor *keep[], int keep_count)
         ag_fail("rewind: the tape no longer reaches this mark");
 
     /* What is kept waits in a second arena, since its new place may overlap its old one. */
-    static _Thread_local ag_arena spare;
+    static thread_local ag_arena spare;
     ag_arena_reset(&spare);
     ag_tensor *waiting = ag_arena_take(&spare, keep_count * sizeof *waiting);
     for (int i = 0; i < keep_count; i++)

@@ -21,8 +21,8 @@ typedef struct table {
     struct table *next_idle;
 } table;
 
-static _Thread_local table *own;
-static _Thread_local ag_scope *current;
+static thread_local table *own;
+static thread_local ag_scope *current;
 static table *idle;
 static pthread_mutex_t idle_lock = PTHREAD_MUTEX_INITIALIZER;
 

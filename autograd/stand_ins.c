@@ -5,7 +5,7 @@
 #include "autograd/accelerator.h"
 #include "autograd/memory.h"
 
-static _Thread_local ag_stand_ins in_use;
+static thread_local ag_stand_ins in_use;
 
 ag_stand_ins ag_stand_ins_new(int count, ag_tensor *const parameters[])
 {

@@ -9,7 +9,7 @@
 #include "autograd/scope.h"
 #include "autograd/stand_ins.h"
 
-static _Thread_local ag_tensor *first, *last; /* each thread has a tape of its own */
+static thread_local ag_tensor *first, *last; /* each thread has a tape of its own */
 
 ag_tensor *ag_tape_first(void)
 {

@@ -100,10 +100,10 @@ bench: $(OUT)/gradus $(call program,$(wildcard tests/bench/*.c))
 
 ALL_C := $(call find,autograd nn examples tests,*.c)
 lint: $(patsubst %.c,$(OUT)/tidy/%.ok,$(ALL_C))
-	clang-format --dry-run --Werror $(ALL_C) $(call find,autograd nn examples tests,*.h)
+	clang-format-22 --dry-run --Werror $(ALL_C) $(call find,autograd nn examples tests,*.h)
 
-$(OUT)/tidy/%.ok: %.c $(OUT)/obj/%.o .clang-tidy | $(EXPLORER)
-	@clang-tidy --quiet $< -- $(FLAGS) 2>/dev/null
+$(OUT)/tidy/%.ok: %.c $(OUT)/obj/%.o .clang-tidy
+	@clang-tidy-22 --quiet $< -- $(FLAGS) 2>/dev/null
 	@mkdir -p $(@D) && touch $@
 
 .PHONY: have-check suites quick test check watch browser-test mutants mutants-all how-to-link list-suites template-test parity bench lint

@@ -71,7 +71,7 @@ static void forget(ag_tensor *parameter, bool the_same)
         ag_quantize(parameter, fast->scale_axis); /* it may have been written to by hand */
 }
 
-__attribute__((constructor)) static void install(void)
+[[gnu::constructor]] static void install(void)
 {
     static const ag_accelerator_table table = {.multiply = multiply,
                                                .begin_tape = ag_prepare_threads,

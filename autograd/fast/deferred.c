@@ -12,8 +12,8 @@ typedef struct product {
     struct product *next; /* later on the tape */
 } product;
 
-static _Thread_local bool deferring;
-static _Thread_local product *waiting;
+static thread_local bool deferring;
+static thread_local product *waiting;
 
 void ag_deferring_begin(void)
 {
@@ -55,7 +55,7 @@ static void append_rows(ag_matrix *stack, ag_matrix part)
 static void add_gradient(const product *group)
 {
     enum { MOST_ROWS = 1024 }; /* in one stack, to bound the memory */
-    static _Thread_local ag_arena arena;
+    static thread_local ag_arena arena;
     const ag_tensor *b = group->y->inputs[1];
     const int depth = b->shape.size[0], width = b->shape.size[1];
     while (group) {

@@ -12,7 +12,7 @@
 
 enum { SPARE_BUFFERS = 32 };
 
-static _Thread_local struct {
+static thread_local struct {
     ag_observer observer;
     bool handed_over; /* the gradient of the op in hand */
     /* Gradient buffers that the pass is done with. The newest are still in the cache. */

@@ -156,7 +156,7 @@ AG_VECTORIZED static void pack(const ag_lines *lines, int runs, int length, bool
             convert_run(lines, run, 0, length, to + (size_t)run * length);
         return;
     }
-    _Alignas(64) ag_word strip[SIDE][PIECE];
+    alignas(64) ag_word strip[SIDE][PIECE];
     for (int run = 0; run < runs; run += SIDE)
         for (int start = 0; start < length; start += PIECE) {
             const int count = least(PIECE, length - start), width = least(SIDE, runs - run);
@@ -195,7 +195,7 @@ enum { BAND = 8, NARROW = 8, TOGETHER = 128 };
 AG_VECTORIZED static void pack_narrow(ag_lines lines, int panels, int words, size_t panel_size,
                                       ag_word *to)
 {
-    _Alignas(64) eight band[BAND * TOGETHER]; /* [words, panels] */
+    alignas(64) eight band[BAND * TOGETHER]; /* [words, panels] */
     pack_lines(lines, panels * NARROW, words, true, (ag_word *)band);
     for (int panel = 0; panel < panels; panel++, to += panel_size)
         for (int word = 0; word < words; word++)

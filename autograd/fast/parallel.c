@@ -113,7 +113,7 @@ static void flush_denormals(void *job, int begin, int end)
 
 void ag_prepare_threads(void)
 {
-    static _Thread_local int prepared;
+    static thread_local int prepared;
     if (prepared < ag_get_threads())
         ag_parallel(prepared = ag_get_threads(), WORK_PER_THREAD, flush_denormals, NULL);
 }

@@ -27,7 +27,7 @@ void ag_parallel_tapes(int count, void (*work)(void *job, int index), void *job)
 #endif
 #ifndef AG_PICKS_INSTRUCTIONS
 #define AG_VECTORIZED
-#elif defined(__clang__) || __GNUC__ < 12
+#elif defined(__clang__)
 #define AG_VECTORIZED __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define AG_VECTORIZED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))

@@ -143,7 +143,7 @@ AG_VECTORIZED static void deliver(const plan *p, const void *result, int row, in
 
 static void multiply(const plan *p, int first_row, int end_row, int first_tile, int end_tile)
 {
-    static _Thread_local ag_arena arena;
+    static thread_local ag_arena arena;
     for (int tile = first_tile; tile < end_tile; tile++) {
         const int panel = tile * p->panels / p->tiles;
         const int end_panel = (tile + 1) * p->panels / p->tiles;
@@ -211,7 +211,7 @@ static bool lies_along_memory(ag_matrix m)
 
 bool ag_gemm_tiled(ag_product product, ag_format format)
 {
-    static _Thread_local ag_arena arena;
+    static thread_local ag_arena arena;
     const ag_panels layout = ag_backend.abilities(format).panels;
     if (!layout.width || !lies_along_memory(product.a) || !lies_along_memory(product.b) ||
         product.c.column_stride != 1)

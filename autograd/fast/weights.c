@@ -15,7 +15,7 @@ struct ag_packed {
     struct ag_packed *next;
 };
 
-static _Thread_local struct {
+static thread_local struct {
     int depth;
     ag_arena arena;
     struct ag_packed *packed;

@@ -10,7 +10,7 @@
 #include "autograd/inspect/print.h"
 
 enum { SAMPLE = 6 };
-static _Thread_local size_t check_all_up_to; /* elements; of a larger tensor, a sample */
+static thread_local size_t check_all_up_to; /* elements; of a larger tensor, a sample */
 
 static ag_real *copy_of(const ag_real *numbers, size_t count)
 {

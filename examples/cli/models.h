@@ -13,11 +13,9 @@
 /* The flag, and the variable that it sets. */
 extern int cli_threads;
 
-#define CLI_THREADS_OPTION                                                                        \
-    {                                                                                             \
-        "threads", "N", "Threads (default one for each core)", .integer = &cli_threads, .min = 1, \
-                                                               .max = 1024                        \
-    }
+#define CLI_THREADS_OPTION                                                                  \
+    {"threads", "N",        "Threads (default one for each core)", .integer = &cli_threads, \
+     .min = 1,  .max = 1024}
 
 void cli_apply_threads(void);
 

@@ -95,7 +95,7 @@ static void report(int number, siginfo_t *details, void *stopped)
     raise(number);
 }
 
-__attribute__((constructor)) static void watch_for_crashes(void)
+[[gnu::constructor]] static void watch_for_crashes(void)
 {
     setvbuf(stdout, NULL, _IOLBF, 0); /* a pipe would otherwise hold the output back */
 

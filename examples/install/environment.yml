@@ -2,7 +2,7 @@
 name: gradus
 channels: [conda-forge, nodefaults]
 dependencies:
-  - c-compiler
+  - gcc=16
   - make
   - pkg-config
   - check

@@ -8,17 +8,16 @@
 #include "nn/plot/colour.h"
 #include "nn/store/model_file.h"
 
-/* The Makefile turns each file in page/ into a list of its bytes. */
 static const unsigned char html[] = {
-#include "comparison.html.inc"
+#embed "page/comparison.html" suffix(, )
     0};
 static const unsigned char style[] = {
-#include "comparison.css.inc"
+#embed "page/comparison.css" suffix(, )
     0};
 static const unsigned char scripts[] = {
-#include "drawings.js.inc"
+#embed "page/drawings.js" suffix(, )
 /* Last, because it starts the page. */
-#include "comparison.js.inc"
+#embed "page/comparison.js" suffix(, )
     0};
 
 enum { SENTENCES_SHOWN = 8, MOST_CELLS = 10000 };

@@ -8,7 +8,7 @@ static const struct {
     int batch, longest, time;
 } SIZES[NN_TRACES] = {{3, 7, 2}, {1, 1, 0}, {2, 4, 5}, {5, 11, 1}, {1, 300, 37}};
 
-static _Thread_local int traced_time;
+static thread_local int traced_time;
 
 static void same_view(ag_tensor *view)
 {

@@ -70,7 +70,7 @@ static void require_rows(const char *what, nn_bundle bundle, int rows)
                     p, what, ag_shape_text(bundle.part[p]->shape).text, rows);
 }
 
-static _Thread_local nn_scan_function replaced_by;
+static thread_local nn_scan_function replaced_by;
 
 void nn_set_scan_function(nn_scan_function replacement)
 {

@@ -4,23 +4,22 @@
 #include "nn/plot/colour.h"
 #include "nn/plot/page.h"
 
-/* The Makefile turns each file in explorer/ into a list of its bytes. */
 static const unsigned char html[] = {
-#include "page.html.inc"
+#embed "explorer/page.html" suffix(, )
     0};
 static const unsigned char style[] = {
-#include "page.css.inc"
+#embed "explorer/page.css" suffix(, )
     0};
 static const unsigned char scripts[] = {
-#include "beam.js.inc"
-#include "card.js.inc"
-#include "elements.js.inc"
-#include "heads.js.inc"
-#include "matrix.js.inc"
-#include "ranking.js.inc"
-#include "sentence.js.inc"
+#embed "explorer/beam.js" suffix(, )
+#embed "explorer/card.js" suffix(, )
+#embed "explorer/elements.js" suffix(, )
+#embed "explorer/heads.js" suffix(, )
+#embed "explorer/matrix.js" suffix(, )
+#embed "explorer/ranking.js" suffix(, )
+#embed "explorer/sentence.js" suffix(, )
 /* Last, because it starts the page. */
-#include "page.js.inc"
+#embed "explorer/page.js" suffix(, )
     0};
 
 enum { COLOURS = 65 };

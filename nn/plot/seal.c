@@ -6,7 +6,7 @@
 
 #include "nn/base/file.h"
 
-static const char PNG_END[12] = "\0\0\0\0IEND\xAE\x42\x60\x82";
+[[gnu::nonstring]] static const char PNG_END[12] = "\0\0\0\0IEND\xAE\x42\x60\x82";
 
 static bool is_png(const char *bytes, size_t size)
 {

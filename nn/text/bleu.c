@@ -56,7 +56,7 @@ static int count_ngrams(GHashTable *ngrams, const char *sentence, bool is_hypoth
     return length;
 }
 
-static void finish_reference(void *text G_GNUC_UNUSED, void *value, void *data G_GNUC_UNUSED)
+static void finish_reference([[maybe_unused]] void *text, void *value, [[maybe_unused]] void *data)
 {
     ngram_count *ngram = value;
     ngram->most_in_a_reference = MAX(ngram->most_in_a_reference, ngram->in_this_reference);
@@ -64,7 +64,7 @@ static void finish_reference(void *text G_GNUC_UNUSED, void *value, void *data G
 }
 
 /* Clipping: "the the the" earns only as many matches as one reference has "the". */
-static void add_clipped(void *text G_GNUC_UNUSED, void *value, void *data)
+static void add_clipped([[maybe_unused]] void *text, void *value, void *data)
 {
     const ngram_count *ngram = value;
     nn_bleu_counts *counts = data;

@@ -32,7 +32,7 @@ static char *mark_spaces(const char *text)
     return g_string_free(marked, FALSE);
 }
 
-static char **split(const nn_tokenizer *tokenizer G_GNUC_UNUSED, const char *text)
+static char **split([[maybe_unused]] const nn_tokenizer *tokenizer, const char *text)
 {
     char **tokens = g_new0(char *, g_utf8_strlen(text, -1) + 1), **next = tokens;
     for (const char *at = text; *at; at = g_utf8_next_char(at))
@@ -42,7 +42,7 @@ static char **split(const nn_tokenizer *tokenizer G_GNUC_UNUSED, const char *tex
 }
 
 /* Normalizing straightened the quotes. In Chinese they curl again, opening and closing in turn. */
-static char *join(const nn_tokenizer *tokenizer G_GNUC_UNUSED, const char *const *tokens)
+static char *join([[maybe_unused]] const nn_tokenizer *tokenizer, const char *const *tokens)
 {
     g_autofree char *joined = g_strjoinv("", (char **)tokens);
     bool chinese = nn_is_chinese(joined) && !nn_is_japanese(joined);

@@ -12,7 +12,7 @@
 #endif
 
 /* Not tw2s, which also rewrites text that is already simplified. */
-static gpointer open_converter(G_GNUC_UNUSED gpointer unused)
+static gpointer open_converter([[maybe_unused]] gpointer unused)
 {
     opencc_t converter = opencc_open(OPENCC_TABLES "t2s.json");
     return (intptr_t)converter == -1 ? NULL : converter;

@@ -115,7 +115,7 @@ static bool is_respelling(const char *const sources[], const char *const targets
 static struct nn_survey survey(const nn_corpus *corpus)
 {
     static GMutex mutex;
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&mutex);
+    [[maybe_unused]] g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&mutex);
     const char *first = corpus->count ? corpus->pairs[0].source : NULL;
     if (corpus->survey && corpus->survey->count == corpus->count && corpus->survey->first == first)
         return *corpus->survey;

@@ -23,7 +23,7 @@
     "(?:[$£€¥#@]|(?<!\\w)-(?=\\d))?" ALPHANUMERIC "(?:" ALPHANUMERIC "|[\u0300-\u036F]" \
     "|[-+*&@#$%./:_?=~'’]{1,3}(?=" ALPHANUMERIC ")|(?<=\\d)[,．：](?=\\d))*(?:[%％#/]|\\+\\+?)?"
 
-#define QUESTION                                                                                              \
+#define QUESTION                                                                     \
     "[吗嗎呢]$|[什甚怎][么麼]|[谁誰哪]|多[少久]|[几幾][点點岁歲个個]|(.)[不没沒]\\1" \
     "|^\\s*(?i:wh(?:o|at|en|ere|y|ich)|how|is|are|d(?:o|oes|id) (?:you|s?he|they)|can|will)\\b"
 
@@ -34,7 +34,7 @@
 #define BELOW_10000 "(?:" DIGIT "千)?(?:零?" DIGIT "百)?(?:零?" DIGIT "?十)?(?:零?" DIGIT ")?"
 #define LONG_NUMERAL                                                                    \
     "(?<![0-9期周週拜" NUMERAL_LETTERS "])(?=(?:十|" DIGIT ")[" NUMERAL_LETTERS "]{2})" \
-    "(?:[一二](?:[零〇]|" DIGIT "){3}(?=年)"                                           \
+    "(?:[一二](?:[零〇]|" DIGIT "){3}(?=年)"                                            \
     "|(?:" BELOW_10000 "[万萬])?" BELOW_10000 "(?![" NUMERAL_LETTERS "]))"
 
 enum { SENTENCE, CLAUSE, ASKS, LITERAL, MONTH, NUMERAL, UNSPACED_LETTER, PATTERNS };
@@ -118,7 +118,8 @@ char *nn_take_literals(const char *text, char ***literals)
     return rest;
 }
 
-static gboolean spell_month(const GMatchInfo *match, GString *text, gpointer unused G_GNUC_UNUSED)
+static gboolean spell_month(const GMatchInfo *match, GString *text,
+                            [[maybe_unused]] gpointer unused)
 {
     static const char *const NUMERALS[] = {"一", "二", "三", "四", "五",   "六",
                                            "七", "八", "九", "十", "十一", "十二"};
@@ -146,7 +147,8 @@ static int value_of(gunichar numeral)
 }
 
 /* A last digit counts a tenth of the unit before it: 三百五 is 350, and 三百零五 is 305. */
-static gboolean write_digits(const GMatchInfo *match, GString *text, gpointer unused G_GNUC_UNUSED)
+static gboolean write_digits(const GMatchInfo *match, GString *text,
+                             [[maybe_unused]] gpointer unused)
 {
     g_autofree char *numeral = g_match_info_fetch(match, 0);
     int total = 0, digits = 0, unit = 10;

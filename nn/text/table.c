@@ -115,7 +115,7 @@ static void end_cell(void *bytes, size_t length, void *data)
     g_strv_builder_add(reader->cells, g_strdelimit(cell, "\r\n", ' '));
 }
 
-static void end_row(int terminator G_GNUC_UNUSED, void *data)
+static void end_row([[maybe_unused]] int terminator, void *data)
 {
     quoted_reader *reader = data;
     nn_rows_add(reader->rows, g_strv_builder_end(reader->cells), reader->row_start);

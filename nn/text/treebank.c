@@ -20,12 +20,12 @@ static bool is_word_before_space(const char *text, int start, int end)
     return is_whole_word(text, start, end) && nn_is_space(g_utf8_get_char(text + end));
 }
 
-static bool has_no_digit_second(const char *text, int start, int end G_GNUC_UNUSED)
+static bool has_no_digit_second(const char *text, int start, [[maybe_unused]] int end)
 {
     return !g_unichar_isdigit(g_utf8_get_char(text + start + 1));
 }
 
-static bool ends_text(const char *text, int start G_GNUC_UNUSED, int end)
+static bool ends_text(const char *text, [[maybe_unused]] int start, int end)
 {
     const char *rest = text + end;
     while (nn_is_space(g_utf8_get_char(rest)))
@@ -65,7 +65,7 @@ static nn_rule word_rules[] = {
     {0},
 };
 
-static char **split(const nn_tokenizer *tokenizer G_GNUC_UNUSED, const char *text)
+static char **split([[maybe_unused]] const nn_tokenizer *tokenizer, const char *text)
 {
     g_autofree char *punctuated = nn_rewrite(text, punctuation_rules);
     g_autofree char *padded = g_strconcat(" ", punctuated, " ", NULL);
@@ -112,7 +112,7 @@ static bool needs_space(const char *left, const char *right)
     return !leans_right && !leans_left && !were_one_word(left, right);
 }
 
-static char *join(const nn_tokenizer *tokenizer G_GNUC_UNUSED, const char *const *tokens)
+static char *join([[maybe_unused]] const nn_tokenizer *tokenizer, const char *const *tokens)
 {
     GString *text = g_string_new(NULL);
     for (int i = 0; tokens[i]; i++) {

@@ -85,7 +85,7 @@ static void add_chunk(GPtrArray *tokens, const char *chunk)
     add_marks(tokens, word_end, end, false);
 }
 
-static char **split(const nn_tokenizer *tokenizer G_GNUC_UNUSED, const char *text)
+static char **split([[maybe_unused]] const nn_tokenizer *tokenizer, const char *text)
 {
     g_auto(GStrv) chunks = nn_split_on_spaces(text);
     GPtrArray *tokens = g_ptr_array_new();
@@ -109,7 +109,7 @@ static bool needs_space(const char *left, const char *right)
     return !leans_right && !leans_left;
 }
 
-static char *join(const nn_tokenizer *tokenizer G_GNUC_UNUSED, const char *const *tokens)
+static char *join([[maybe_unused]] const nn_tokenizer *tokenizer, const char *const *tokens)
 {
     GString *text = g_string_new(NULL);
     for (int i = 0; tokens[i]; i++) {

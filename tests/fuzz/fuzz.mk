@@ -5,7 +5,7 @@ FUZZ_SECONDS ?= 60
 FUZZ_TARGETS ?= $(notdir $(wildcard tests/fuzz/inputs/*))
 
 fuzz:
-	@$(MAKE) $(addprefix fuzz-,$(FUZZ_TARGETS)) CC=clang BUILD=$(BUILD)/fuzz DEBUG=1 PLAIN=1 \
+	@$(MAKE) $(addprefix fuzz-,$(FUZZ_TARGETS)) CC=clang-22 BUILD=$(BUILD)/fuzz DEBUG=1 PLAIN=1 \
 	  CFLAGS='-O1 -g -fsanitize=fuzzer-no-link'
 
 $(OUT)/fuzzer: $(call objects,tests/fuzz/fuzzer.c) $(REST) $(CORE)

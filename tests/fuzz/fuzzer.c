@@ -3,7 +3,7 @@
 
 static const fuzz_target *target = fuzz_targets;
 
-int LLVMFuzzerInitialize(G_GNUC_UNUSED int *count, G_GNUC_UNUSED char ***arguments)
+int LLVMFuzzerInitialize([[maybe_unused]] int *count, [[maybe_unused]] char ***arguments)
 {
     while (target->name && g_strcmp0(target->name, getenv("FUZZ_TARGET")) != 0)
         target++;

@@ -32,7 +32,7 @@ use() {
     rm heatmap.png
     expected=$(echo 我喜欢猫。 | "$1/bin/gradus" translate m.safetensors --beam 5)
 
-    cc -std=c11 -Wall -Wextra -Werror translate.c $(pkg-config --cflags --libs gradus) -o shared
+    cc -std=c23 -Wall -Wextra -Werror translate.c $(pkg-config --cflags --libs gradus) -o shared
     c++ -Wall -Werror -x c++ translate.c $(pkg-config --cflags --libs gradus) -o cplusplus
     cc translate.c $(pkg-config --cflags gradus) "$1/lib/libgradus.a" "$1/lib/libgradus-core.a" \
         $(pkg-config --libs $(pkg-config --print-requires-private gradus)) \

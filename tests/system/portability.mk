@@ -29,7 +29,7 @@ portability: $(BUILD)/arm64-packages/usr $(BUILD)/onednn1/include/dnnl.h
 	for folder in $(ONEDNNS) ''; do for most in ALL AVX2; do \
 	  $(call expect,oneDNN,f32 int8) DNNL_MAX_CPU_ISA=$$most $(MAKE) suites CORE_ONLY=1 ONEDNN=$$folder || exit; \
 	done; done
-	$(MAKE) quick CC=clang BUILD=$(BUILD)/clang
+	$(MAKE) quick CC=clang-22 BUILD=$(BUILD)/clang
 	for suite in gemm int8 ops; do $(MAKE) suites T=$$suite EMULATOR='qemu-x86_64 -cpu Nehalem' || exit; done
 	$(call expect,OpenBLAS) $(MAKE) suites CORE_ONLY=1 $(ON_ARM64)
 	sh tests/system/arm64_vectors.sh $(BUILD)/arm64/obj

@@ -147,8 +147,8 @@ typedef struct kernel {
 } kernel;
 
 enum { BUCKETS = 509 };
-static _Thread_local kernel *buckets[BUCKETS];
-static _Thread_local dnnl_stream_t stream;
+static thread_local kernel *buckets[BUCKETS];
+static thread_local dnnl_stream_t stream;
 
 static void free_kernels(void)
 {

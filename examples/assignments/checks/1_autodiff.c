@@ -61,7 +61,7 @@ static void expect_gradient(const char *what, twin x, const char *hint)
 
 /* ---- The ops, on both tapes. Those of one input ignore b. ---- */
 
-static twin sum(twin a, twin b G_GNUC_UNUSED)
+static twin sum(twin a, [[maybe_unused]] twin b)
 {
     return (twin){my_sum(a.yours), ag_reshape(ag_sum(a.gradus), AG_SHAPE(1, 1))};
 }
@@ -81,7 +81,7 @@ static twin product(twin a, twin b)
     return (twin){my_product(a.yours, b.yours), ag_matmul(a.gradus, b.gradus)};
 }
 
-static twin squash(twin a, twin b G_GNUC_UNUSED)
+static twin squash(twin a, [[maybe_unused]] twin b)
 {
     return (twin){my_tanh(a.yours), ag_tanh(a.gradus)};
 }
@@ -94,7 +94,7 @@ static int *random_labels(int rows, int classes)
     return labels;
 }
 
-static twin cross_entropy(twin a, twin b G_GNUC_UNUSED)
+static twin cross_entropy(twin a, [[maybe_unused]] twin b)
 {
     const int rows = ag_size(a.gradus, 0), *labels = random_labels(rows, ag_size(a.gradus, 1));
     ag_tensor *mean = ag_mean(ag_cross_entropy(a.gradus, ag_ids(rows, labels)));

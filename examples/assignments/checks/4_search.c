@@ -69,13 +69,13 @@ static void check_choosing(void)
 enum { TOY_WORDS = 8, TOY_STATES = 997, TOY_LENGTH = 7 };
 static ag_tensor *toy_table; /* [TOY_STATES, TOY_WORDS] */
 
-static nn_decoding toy_encode(const nn_model *model G_GNUC_UNUSED, nn_sequences source)
+static nn_decoding toy_encode([[maybe_unused]] const nn_model *model, nn_sequences source)
 {
     ag_tensor *first = ag_slice(nn_unpack(source), 1, 0, 1); /* [batch, 1] */
     return (nn_decoding){.memory.part = {first}, .state.part = {first}};
 }
 
-static nn_prediction toy_step(const nn_model *model G_GNUC_UNUSED, ag_tensor *previous,
+static nn_prediction toy_step([[maybe_unused]] const nn_model *model, ag_tensor *previous,
                               nn_decoding *decoding)
 {
     const int rows = (int)ag_count(previous);

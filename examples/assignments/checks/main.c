@@ -96,7 +96,7 @@ static bool run_part(int number, int count)
     return passed;
 }
 
-__attribute__((weak)) void investigate(void)
+[[gnu::weak]] void investigate(void)
 {
 }
 

@@ -161,7 +161,7 @@ int my_bpe_learn(int word_count, const char *const words[], const int frequencie
     struct {
         int symbols[MY_MOST_BYTES], length;
     } *cut = ag_allocate(word_count * sizeof *cut);
-    long(*pairs)[SYMBOLS] = ag_allocate(SYMBOLS * sizeof *pairs);
+    long (*pairs)[SYMBOLS] = ag_allocate(SYMBOLS * sizeof *pairs);
     for (int w = 0; w < word_count; w++)
         cut[w].length = my_bpe_encode(words[w], 0, merges, cut[w].symbols);
 

@@ -86,7 +86,7 @@ static GArray *list_trainings(const GPtrArray *variants, int seeds, const char *
 }
 
 /* If the experiment is killed, its trainings save their checkpoints and stop. */
-static void end_with_parent(void *unused G_GNUC_UNUSED)
+static void end_with_parent([[maybe_unused]] void *unused)
 {
 #ifdef __linux__
     prctl(PR_SET_PDEATHSIG, SIGTERM);

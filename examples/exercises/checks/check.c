@@ -57,7 +57,7 @@ ag_tensor *random_tensor(ag_shape shape)
     return ag_fill_normal(ag_variable(shape, NULL), 1);
 }
 
-__attribute__((weak)) void investigate(void)
+[[gnu::weak]] void investigate(void)
 {
 }
 

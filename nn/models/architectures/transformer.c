@@ -177,7 +177,7 @@ static void create(nn_model *model, const nn_model_config *config)
 
 static const char *objection(const nn_model_config *config)
 {
-    static _Thread_local char text[96];
+    static thread_local char text[96];
     snprintf(text, sizeof text, "a Transformer's heads share --embed, and %d does not divide %d",
              config->heads, config->embed);
     return config->heads > 0 && config->embed % config->heads == 0 ? NULL : text;

@@ -122,7 +122,7 @@ nn_corpus *nn_builtin_generate(nn_builtin_part part, int seed, int count, int mi
 }
 
 /* Every Chinese sentence of the corpus with its seed. Made once, and kept. */
-static gpointer index_sentences(G_GNUC_UNUSED gpointer unused)
+static gpointer index_sentences([[maybe_unused]] gpointer unused)
 {
     GHashTable *seeds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     for (nn_builtin_part part = NN_BUILTIN_TRAIN; part <= NN_BUILTIN_TEST; part++)

@@ -40,7 +40,7 @@ static void add_sense(GHashTable *glosses, const char *chinese, const char *engl
         g_hash_table_insert(glosses, (gpointer)chinese, g_strconcat(known, "/", sense, NULL));
 }
 
-static gpointer collect_glosses(G_GNUC_UNUSED gpointer unused)
+static gpointer collect_glosses([[maybe_unused]] gpointer unused)
 {
     GHashTable *glosses = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     const lexicon_table *words[] = {&lexicon_verbs,     &lexicon_markers,    &lexicon_arrivals,

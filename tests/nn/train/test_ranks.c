@@ -3,7 +3,7 @@
 #include "tests/nn/train/training.h"
 
 static GAsyncQueue *inbox[2];
-static _Thread_local int own_rank;
+static thread_local int own_rank;
 
 /* Gives a copy to the other rank, and returns the other's. */
 static void *exchange(const void *bytes, size_t size)
