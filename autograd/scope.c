@@ -137,7 +137,7 @@ void ag_fail(const char *format, ...)
     fputs("\n", stderr);
     __sanitizer_print_stack_trace();
 #else
-    fputs("\n  (build with DEBUG=1 to see the source line)\n", stderr);
+    fputs("\n  (build with DEBUG=1 for a stack trace)\n", stderr);
 #endif
     abort();
 }

@@ -157,7 +157,7 @@ static void multiply(const plan *p, int first_row, int end_row, int first_tile, 
             if (own)
                 pack_panels(p, chunk, panel, end_panel, own);
             const ag_word *b =
-                own ? own : p->packed_b + (chunk * p->panels + panel) * panel_size(p);
+                p->packed_b ? p->packed_b + (chunk * p->panels + panel) * panel_size(p) : own;
             for (int row = first_row; row < end_row; row += TILE_ROWS) {
                 const int rows = least(TILE_ROWS, end_row - row);
                 const ag_word *a = p->packed_a + ((size_t)chunk * p->rows + row) * p->words;

@@ -45,7 +45,7 @@ void test_assert_aborts(void (*misuse)(void), const char *const texts[])
     int status = 0;
     waitpid(child, &status, 0);
     char message[2048] = "";
-    rewind(log);
+    ck_assert(fseek(log, 0, SEEK_SET) == 0);
     message[fread(message, 1, sizeof message - 1, log)] = '\0';
     fclose(log);
     ck_assert_msg(WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT, "no abort: %s", message);

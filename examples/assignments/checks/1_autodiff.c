@@ -281,8 +281,9 @@ static void check_product(void)
             i ? sizes
               : "An element is a whole row of a times a whole column of b, added up from 0.",
             i ? sizes
-              : "Some terms are missing, or a row and a column have changed places. Which "
-                "elements of the result does this element go into, and multiplied by what?"});
+              : "Some terms are missing or overwrite one another, or a row and a column have "
+                "changed places. Which elements of the result does this element go into, and "
+                "multiplied by what?"});
     try_everywhere((trial){"my_tanh",
                            squash,
                            {n, m},

@@ -17,7 +17,7 @@ static void expect_parameter(const char *what, const ag_tensor *x, ag_shape shap
     EXPECT(size == 0 || numbers.least < numbers.greatest,
            "Units that start alike get the same gradient, and stay alike for ever.",
            "Look at %s: all its numbers start the same", what);
-    EXPECT(size == 0 || (typical > size / 3 && typical < size * 3),
+    EXPECT(size == 0 || (typical > size / 1.4 && typical < size * 1.4),
            "The starting values have the wrong scale. Which size should that depend on?",
            "Look at %s: its numbers start with a typical size of %.2g, where about %.2g would do",
            what, typical, size);
@@ -93,7 +93,7 @@ static void set_gates(const my_lstm *lstm, const ag_real quarters[4])
 
 static void check_step(void)
 {
-    const int batch = 3, in = check_random(20, 24), hidden = check_random(12, 16);
+    const int batch = 3, in = check_random(44, 48), hidden = check_random(12, 16);
     const my_lstm lstm = my_lstm_new(&parameters, "lstm", in, hidden);
     expect_parameter("the LSTM's W", lstm.input.weight, AG_SHAPE(in, 4 * hidden), 1 / sqrt(3 * in));
     expect_parameter("the LSTM's b", lstm.input.bias, AG_SHAPE(4 * hidden), 0);
@@ -134,8 +134,12 @@ static void expect_run(const my_lstm *lstm, int steps, const int lengths[3], boo
     const nn_recurrent_result wanted = nn_recurrent_forward(&library, nn_pack(x, lengths));
     const my_run yours = my_lstm_run(lstm, x, lengths);
 
-    expect_shape("the outputs", yours.outputs, AG_SHAPE(3, steps, cell.hidden),
-                 "The steps' outputs must be joined along the axis of time, padding included.");
+    expect_shape(
+        "the outputs", yours.outputs, AG_SHAPE(3, steps, cell.hidden),
+        yours.outputs && yours.outputs->shape.rank > 3
+            ? "There is an axis too many. A slice keeps its axis, with the size 1, and "
+              "then broadcasts against the state."
+            : "The steps' outputs must be joined along the axis of time, padding included.");
     ag_tensor *real = nn_pack(yours.outputs, lengths).rows;
     expect_same("the outputs after the first token", ag_slice(real, 0, 0, 3),
                 ag_slice(wanted.outputs.rows, 0, 0, 3),

@@ -6,7 +6,7 @@
 #include "examples/assignments/assignment.h"
 #include "nn/core.h"
 
-typedef struct {
+typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): this is the order of reading
     const char *title;
     int points;
     void (*check)(void);

@@ -47,8 +47,8 @@ static void explain(const check_part *part, int status)
                "is done over and over.\n",
                seconds_for(part));
     else if (WTERMSIG(status) == SIGABRT)
-        printf("  ✗ It stopped with the message above.\n  Hint: If it is about shapes, hold those "
-               "of that line against the handout's.\n");
+        printf("  ✗ It stopped with the message above.\n  Hint: Look at the tensors of the line "
+               "that is shown. Is each one set, and does it have the handout's shape?\n");
     else
         printf("  ✗ It crashed: %s.\n  Hint: The usual causes are an index past an array's end, a "
                "NULL pointer, and using up the %d GB of memory. DEBUG=1 finds the first bad "
