@@ -24,7 +24,7 @@ EXERCISE = next(ROOT.glob("examples/exercises/02a_*.c")).relative_to(ROOT)
 CELLS = [
     'import sys; sys.path.insert(0, "../notebooks")\nfrom course import *\nlesson(2)\nprint(6 * 7)',
     '%%c\nprintf("so far %d", 7);\n*(volatile int *)NULL = 1;',
-    '%%c\nprintf("waiting %d\\n", 8);\nfor (volatile int i = 0;; i = 0) {}',
+    '%%c\nprintf("waiting %d\\n", 8);\nfor (;;) {}',
     f'display({{"text/markdown": "[the exercise](../{EXERCISE})"}}, raw=True)',
 ]
 PROMPTS, OUTPUTS, STOP, IS_IDLE = (
@@ -95,6 +95,7 @@ class Notebooks(unittest.TestCase):
         self.assertRegex(address, "^http://localhost:")
         self.browser = browser = Chromium(FOLDER)
         self.addCleanup(browser.close)
+        self.addCleanup(browser.screenshot, FOLDER / "last.png")
         browser.open(address)
         browser.wait_for("document.body.innerText.includes('The tape')")
 

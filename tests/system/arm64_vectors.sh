@@ -7,7 +7,7 @@ passed=0 failed=0
 for source in $(find autograd/ops nn/optim -name '*.c'); do
     for name in $(sed -n 's/^AG_VECTORIZED static [a-z_]* \([a-z_0-9]*\)(.*/\1/p' "$source"); do
         case " $CALLS_THE_C_LIBRARY " in *" $name "*) continue ;; esac
-        code=$(aarch64-linux-gnu-objdump --disassemble="$name" "$1/${source%.c}.o")
+        code=$("$OBJDUMP" --disassemble="$name" "$1/${source%.c}.o")
         case $code in
         *.4s*) passed=$((passed + 1)) ;;
         *"<$name>:"*) failed=$((failed + 1)) && echo "$source: $name has no vector instructions" ;;

@@ -1,11 +1,15 @@
 # make portability: the suites on other compilers, libraries and processors.
-# It needs OpenBLAS, clang with libomp, qemu-user and gcc-aarch64-linux-gnu. ONEDNNS lists folders in
-# which other versions of oneDNN are installed, such as conda-forge's oldest and newest.
+# It needs OpenBLAS, clang 22 with libomp, qemu-user and libc6-dev-arm64-cross. ONEDNNS lists folders in
+# which other versions of oneDNN are installed, such as conda-forge's oldest and newest. ARM64_TOOLS is
+# the folder of conda-forge's gcc_impl_linux-aarch64, since Debian 12's cross compiler lacks C23.
 
+ARM64_PREFIX = $(or $(ARM64_TOOLS),$(error Set ARM64_TOOLS to the cross compiler's folder))/bin/aarch64-conda-linux-gnu-
+ARM64_SYSTEM = /usr/aarch64-linux-gnu
 ARM64_PACKAGES = $(abspath $(BUILD))/arm64-packages/usr
 ARM64_LIBRARIES = $(ARM64_PACKAGES)/lib/aarch64-linux-gnu
-ON_ARM64 = CC=aarch64-linux-gnu-gcc BUILD=$(BUILD)/arm64 EMULATOR='qemu-aarch64 -L /usr/aarch64-linux-gnu' \
-           LDFLAGS='-L$(ARM64_LIBRARIES) -L$(ARM64_LIBRARIES)/openblas-openmp' \
+ON_ARM64 = CC='$(ARM64_PREFIX)gcc --sysroot=/ -isystem $(ARM64_SYSTEM)/include -B$(ARM64_SYSTEM)/lib' \
+           BUILD=$(BUILD)/arm64 EMULATOR='qemu-aarch64 -L $(ARM64_SYSTEM)' \
+           LDFLAGS='-static -L$(ARM64_LIBRARIES) -L$(ARM64_LIBRARIES)/openblas-openmp' \
            CPPFLAGS='-isystem $(ARM64_PACKAGES)/include -isystem $(ARM64_PACKAGES)/include/aarch64-linux-gnu/openblas-openmp' \
            PKG_CONFIG_LIBDIR=$(ARM64_LIBRARIES)/pkgconfig
 
@@ -20,7 +24,7 @@ $(BUILD)/onednn1/include/dnnl.h:
 	@mkdir -p $(@D) $(BUILD)/onednn1/lib && echo '$(HASH)define DNNL_VERSION_MAJOR 1' > $@
 
 portability: export DOUBLE_RESULTS = $(BUILD)/double-results
-portability: $(BUILD)/arm64-packages/usr $(BUILD)/onednn1/include/dnnl.h
+portability: $(BUILD)/onednn1/include/dnnl.h
 	$(if $(ONEDNNS),,$(error Set ONEDNNS to the folders of other versions of oneDNN))
 	@$(MAKE) suites REAL=double
 	$(call expect,plain loops) $(MAKE) suites CORE_ONLY=1 PLAIN=1
@@ -31,7 +35,11 @@ portability: $(BUILD)/arm64-packages/usr $(BUILD)/onednn1/include/dnnl.h
 	done; done
 	$(MAKE) quick CC=clang-22 BUILD=$(BUILD)/clang
 	for suite in gemm int8 ops; do $(MAKE) suites T=$$suite EMULATOR='qemu-x86_64 -cpu Nehalem' || exit; done
-	$(call expect,OpenBLAS) $(MAKE) suites CORE_ONLY=1 $(ON_ARM64)
-	sh tests/system/arm64_vectors.sh $(BUILD)/arm64/obj
+	@$(MAKE) arm64-test
 
-.PHONY: portability
+arm64-test: export DOUBLE_RESULTS = $(BUILD)/double-results
+arm64-test: $(BUILD)/arm64-packages/usr
+	$(call expect,OpenBLAS) $(MAKE) suites CORE_ONLY=1 $(ON_ARM64)
+	OBJDUMP=$(ARM64_PREFIX)objdump sh tests/system/arm64_vectors.sh $(BUILD)/arm64/obj
+
+.PHONY: portability arm64-test
