@@ -39,6 +39,7 @@ portability: $(BUILD)/onednn1/include/dnnl.h
 
 arm64-test: export DOUBLE_RESULTS = $(BUILD)/double-results
 arm64-test: $(BUILD)/arm64-packages/usr
+	@$(MAKE) suites REAL=double T=properties
 	$(call expect,OpenBLAS) $(MAKE) suites CORE_ONLY=1 $(ON_ARM64)
 	OBJDUMP=$(ARM64_PREFIX)objdump sh tests/system/arm64_vectors.sh $(BUILD)/arm64/obj
 
