@@ -3,7 +3,9 @@
 # it builds a gradus command that has the student's file in it, and shows that at work.
 set -eu
 assignment=$1 folder=$2 part=${3-}
-export ASSIGNMENT_FOLDER="$folder"
+# A single part keeps its model apart, so that the command and its model always belong together.
+export ASSIGNMENT_FOLDER="$folder${part:+/one-part}"
+mkdir -p "$ASSIGNMENT_FOLDER"
 
 # The student's file of an assignment, from $ASSIGNMENT_FROM if that names a folder.
 file_of() {

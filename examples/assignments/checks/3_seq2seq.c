@@ -60,6 +60,27 @@ static void check_attention(void)
                      "enough to lose against them, or a power has overflowed.");
 }
 
+static void expect_moving_state(const nn_model *model)
+{
+    const nn_sentence sources[] = {check_sentence(5), check_sentence(5)};
+    nn_decoding decoding = model->encode(model, nn_pack_sentences(2, sources));
+    const nn_bundle before = decoding.state;
+    model->step(model, ag_ids(2, (int[]){NN_SOS, NN_SOS}), &decoding);
+    bool tells_of_the_source = false;
+    for (int p = 0; p < NN_BUNDLE_SIZE; p++) {
+        ag_tensor *old = before.part[p], *now = decoding.state.part[p];
+        if (!old)
+            continue;
+        tells_of_the_source |= check_differ(ag_slice(old, 0, 0, 1), ag_slice(old, 0, 1, 2));
+        EXPECT(now && (!ag_shape_equal(old->shape, now->shape) || check_differ(old, now)),
+               "The new value is not stored. An LSTM has two to store, and whatever never changes "
+               "belongs in the memory.",
+               "After a step, state.part[%d] is not replaced", p);
+    }
+    EXPECT(tells_of_the_source, "The decoder does not start from the encoder's final states.",
+           "Two different sentences give the decoder the same first state");
+}
+
 static void check_decoder(void)
 {
     expect_decoder(
@@ -69,6 +90,7 @@ static void check_decoder(void)
                          "back into *decoding.",
             .deaf = "Attention's context does not reach the logits.",
             .padding = "The mask that attention gets does not mark this sentence's padding."});
+    expect_moving_state(check_model("my_seq2seq"));
 }
 
 static void expect_masked_loss(const int lengths[3], const char *hint)
@@ -282,7 +304,8 @@ static void check_loop(void)
     for (way how = UNTRAINED; how < WAYS; how++)
         EXPECT(distance(model, pairs, plan, how) > tolerance, hints[how], "%s", complaint);
     check_fail("One Adam must last through all steps, and each step needs its own rate, set before "
-               "the update. The rate depends on the steps of all epochs together.",
+               "the update. The rate depends on the steps of all epochs together, and each epoch's "
+               "last, smaller batch is a step too.",
                "%s", complaint);
 }
 

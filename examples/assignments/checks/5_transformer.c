@@ -179,6 +179,41 @@ static void check_block(void)
     expect_block(&library, true, SELF | CROSS | FEED, "a decoder's block", order);
 }
 
+static ag_tensor *parameter_of(const nn_model *model, const char *side, const char *name)
+{
+    g_autofree char *path = g_strconcat(side, "/", name, NULL);
+    return nn_parameters_find(&model->parameters, path);
+}
+
+/* A model whose blocks hold only zeros, and so pass x on as it is. */
+static const nn_model *without_blocks(void)
+{
+    const nn_model *model = check_model("my_transformer");
+    for (int p = 0; p < model->parameters.count; p++) {
+        ag_tensor *w = model->parameters.tensors[p];
+        if (strstr(w->name, "/layer ")) {
+            memset(w->data, 0, ag_count(w) * sizeof *w->data);
+            ag_parameter_changed(w);
+        }
+    }
+    return model;
+}
+
+/* What such a model's encoder or decoder must make of four tokens, [4, EMBED]. */
+static ag_tensor *only_embedded(const nn_model *model, const char *side, const int tokens[4])
+{
+    const nn_embedding embedding = {"", parameter_of(model, side, "embedding/table"),
+                                    .gain = sqrt(EMBED)};
+    const nn_layer_norm norm = {"", parameter_of(model, side, "norm/gain"),
+                                parameter_of(model, side, "norm/bias")};
+    return nn_layer_norm_forward(&norm, ag_add(nn_embedding_forward(&embedding, ag_ids(4, tokens)),
+                                               nn_sinusoids(ag_range(4), EMBED)));
+}
+
+static const char *const AROUND_THE_BLOCKS =
+    "The fault lies before or after the blocks. The embedding is scaled already, the positions are "
+    "added once, and the last norm is this side's own.";
+
 static void check_encoder(void)
 {
     expect_encoder(check_model("my_transformer"), EMBED,
@@ -187,14 +222,25 @@ static void check_encoder(void)
                                 "get a causal mask, or their result is not used.",
                        .unordered = "Attention alone cannot tell where a token stands.",
                        .padding = "The blocks are not told where the padding is."});
+    const nn_model *model = without_blocks();
+    const nn_sentence source = check_sentence(4);
+    expect_same("the states when the blocks add nothing",
+                ag_squeeze(model->encode(model, nn_pack_sentences(1, &source)).memory.part[0], 0),
+                only_embedded(model, "encoder", source.ids), AROUND_THE_BLOCKS);
 }
 
-/* The logits [steps, words] from one pass over these tokens. */
-static ag_tensor *logits_for(const nn_model *model, const int tokens[4])
+/* One pass over these tokens. */
+static nn_prediction pass_over(const nn_model *model, const int tokens[4])
 {
     const nn_sequences source = nn_pack_sentences(1, &(nn_sentence){(int[]){7, 9, NN_EOS}, 3});
     const nn_sequences previous = nn_pack_sentences(1, &(nn_sentence){tokens, 4});
-    return model->all_steps(model, previous, model->encode(model, source)).logits;
+    return model->all_steps(model, previous, model->encode(model, source));
+}
+
+/* [steps, words] */
+static ag_tensor *logits_for(const nn_model *model, const int tokens[4])
+{
+    return pass_over(model, tokens).logits;
 }
 
 static void check_decoder(void)
@@ -215,6 +261,20 @@ static void check_decoder(void)
     EXPECT(check_differ(ag_slice(same, 0, 0, 1), ag_slice(same, 0, 3, 4)),
            "The decoder is not told where each of its tokens stands.",
            "When one token is repeated, every step has the same logits");
+
+    ag_tensor *attention = pass_over(model, word).attention;
+    ag_tensor *query = parameter_of(model, "decoder", "layer 1/cross/query/weight");
+    ag_parameter_changed(ag_fill_uniform(query, 0.7));
+    EXPECT(check_differ(attention, pass_over(model, word).attention),
+           "The attention that is returned is not the last block's.",
+           "The attention stays the same when the last block's cross-attention changes");
+
+    model = without_blocks();
+    const nn_linear output = {"", parameter_of(model, "decoder", "output/weight"),
+                              parameter_of(model, "decoder", "output/bias")};
+    expect_same("the logits when the blocks add nothing", logits_for(model, word),
+                nn_linear_forward(&output, only_embedded(model, "decoder", word)),
+                AROUND_THE_BLOCKS);
 }
 
 static void check_translator(void)

@@ -35,7 +35,8 @@ static ag_tensor *states_of(const nn_model *model, int width, int batch,
     ag_tensor *states = model->encode(model, source).memory.part[0];
     expect_shape("the encoder's states, memory.part[0]", states,
                  AG_SHAPE(batch, source.packing->steps, width),
-                 "There is one state for each place in each sentence of the padded batch.");
+                 "There is one state for each place in each sentence of the padded batch. Check "
+                 "the axis of each ag_concat.");
     EXPECT(check_finite(states), "Look for a division by 0, or a softmax of only -infinity.",
            "The encoder's states hold a NaN or an infinity");
     return states;
