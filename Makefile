@@ -77,11 +77,14 @@ include autograd/fast/backends/choose.mk
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 CFLAGS ?= $(if $(DEBUG),-Og -g,$(if $(DOUBLE),-O1 -g1,-O3 -g1))
+CLANG := $(findstring clang,$(shell $(CC) --version))
 # clang would warn of each loop that a slow build leaves unvectorized.
-WARNINGS := -Wall -Wextra $(WERROR) $(if $(findstring clang,$(shell $(CC) --version)),-Wno-pass-failed)
+WARNINGS := -Wall -Wextra $(WERROR) $(if $(CLANG),-Wno-pass-failed)
+# With this optimization, GCC 16.2 can get `n > 1 ? n : 1` wrong: see tests/autograd/test_compiler.c.
+GCC_REPAIR := $(if $(CLANG),,-fno-ipa-bit-cp)
 # These three -f flags let loops vectorize. Unlike -ffast-math, they keep NaN and infinity.
 CORE_FLAGS := -std=c23 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -I. $(CPPFLAGS) $(SYSTEM_FLAGS) $(WARNINGS) \
-              -fno-math-errno -fno-trapping-math -ffp-contract=fast \
+              -fno-math-errno -fno-trapping-math -ffp-contract=fast $(GCC_REPAIR) \
               $(filter-out -l%,$(or $(OPENMP),-fopenmp-simd)) \
               $(if $(DOUBLE),-DAG_DOUBLE) $(if $(DEBUG),-DAG_DEBUG $(SANITIZERS)) $(CFLAGS)
 FLAGS := $(CORE_FLAGS) -I$(OUT)/generated $(call module_flags,$(MODULES)) $(call module_flags,check) \

@@ -103,7 +103,7 @@ lint: $(patsubst %.c,$(OUT)/tidy/%.ok,$(ALL_C))
 	clang-format-22 --dry-run --Werror $(ALL_C) $(call find,autograd nn examples tests,*.h)
 
 $(OUT)/tidy/%.ok: %.c $(OUT)/obj/%.o .clang-tidy
-	@clang-tidy-22 --quiet $< -- $(FLAGS) 2>/dev/null
+	@clang-tidy-22 --quiet $< -- $(filter-out $(GCC_REPAIR),$(FLAGS)) 2>/dev/null
 	@mkdir -p $(@D) && touch $@
 
 .PHONY: have-check suites quick test check watch browser-test mutants mutants-all how-to-link list-suites template-test parity bench lint
