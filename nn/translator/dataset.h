@@ -2,13 +2,7 @@
 #ifndef NN_TRANSLATOR_DATASET_H
 #define NN_TRANSLATOR_DATASET_H
 
-#include "nn/translator/translator.h"
-
-typedef struct {
-    nn_sentence source, target;
-} nn_example;
-
-typedef struct nn_variations nn_variations; /* see variations.h */
+#include "nn/translator/variations.h"
 
 typedef struct {
     nn_example *examples; /* [count] */

@@ -64,4 +64,9 @@ void nn_sentence_free(nn_sentence sentence);
 /* An error if the sentence is empty or has more than NN_MAX_SENTENCE_TOKENS. */
 bool nn_sentence_check(nn_sentence sentence, GError **error);
 
+/* A pair as ids. Each side ends with <eos>. */
+typedef struct {
+    nn_sentence source, target;
+} nn_example;
+
 #endif

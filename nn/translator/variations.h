@@ -9,7 +9,9 @@
 #ifndef NN_TRANSLATOR_VARIATIONS_H
 #define NN_TRANSLATOR_VARIATIONS_H
 
-#include "nn/translator/dataset.h"
+#include "nn/translator/translator.h"
+
+typedef struct nn_variations nn_variations;
 
 /* The examples must outlive it. */
 nn_variations *nn_variations_new(const nn_translator *translator, const nn_example examples[],
