@@ -22,3 +22,21 @@ const ag_accelerator_table ag_no_accelerator = {.multiply = multiply_plainly,
                                                 .forget = forget_nothing};
 
 const ag_accelerator_table *ag_accelerator = &ag_no_accelerator;
+
+static int count_matrices(const ag_tensor *x)
+{
+    int count = 1;
+    for (int axis = 0; axis < x->shape.rank - 2; axis++)
+        count *= x->shape.size[axis];
+    return count;
+}
+
+void ag_set_product(ag_tensor *y, ag_matrices c, ag_matrices a, ag_matrices b)
+{
+    ag_accelerator->multiply(&(ag_products){y, c, a, b, false, count_matrices(y)});
+}
+
+void ag_add_product(ag_tensor *y, ag_matrices c, ag_matrices a, ag_matrices b)
+{
+    ag_accelerator->multiply(&(ag_products){y, c, a, b, true, count_matrices(y)});
+}

@@ -1,25 +1,5 @@
 #include "autograd/product.h"
 
-#include "autograd/accelerator.h"
-
-static int count_matrices(const ag_tensor *x)
-{
-    int count = 1;
-    for (int axis = 0; axis < x->shape.rank - 2; axis++)
-        count *= x->shape.size[axis];
-    return count;
-}
-
-void ag_set_product(ag_tensor *y, ag_matrices c, ag_matrices a, ag_matrices b)
-{
-    ag_accelerator->multiply(&(ag_products){y, c, a, b, false, count_matrices(y)});
-}
-
-void ag_add_product(ag_tensor *y, ag_matrices c, ag_matrices a, ag_matrices b)
-{
-    ag_accelerator->multiply(&(ag_products){y, c, a, b, true, count_matrices(y)});
-}
-
 ag_matrix ag_matrix_of(ag_matrices batch, int index)
 {
     const ag_tensor *x = batch.tensor;

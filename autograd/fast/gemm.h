@@ -13,7 +13,4 @@ bool ag_has_fast_bf16(void);
 /* Through the matrix library where it is built in and faster, otherwise through ag_gemm_loops. */
 void ag_gemm(ag_product product);
 
-/* Loops with vector instructions and threads, for small products. */
-void ag_gemm_loops(ag_product product);
-
 #endif

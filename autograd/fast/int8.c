@@ -5,6 +5,7 @@
 #include <tgmath.h>
 
 #include "autograd/fast/backend.h"
+#include "autograd/fast/loops.h"
 #include "autograd/fast/maths.h"
 #include "autograd/fast/parallel.h"
 #include "autograd/fast/weights.h"

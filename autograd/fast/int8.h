@@ -9,7 +9,8 @@
 #ifndef AUTOGRAD_FAST_INT8_H
 #define AUTOGRAD_FAST_INT8_H
 
-#include "autograd/fast/gemm.h"
+#include "autograd/context.h"
+#include "autograd/product.h"
 
 enum { AG_INT8_LIMIT = 127 };
 

@@ -7,7 +7,8 @@
 
 #include <stdint.h>
 
-#include "autograd/fast/gemm.h"
+#include "autograd/context.h"
+#include "autograd/product.h"
 
 typedef uint32_t __attribute__((may_alias)) ag_word;
 

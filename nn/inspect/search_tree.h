@@ -2,7 +2,7 @@
 #ifndef NN_INSPECT_SEARCH_TREE_H
 #define NN_INSPECT_SEARCH_TREE_H
 
-#include "nn/inspect/reading.h"
+#include "nn/inspect/reading_fields.h"
 
 /* Adds one piece's tree and ranking to the reading. `result` has been through nn_review, and
  * `unreviewed` holds its hypotheses as they were before. */

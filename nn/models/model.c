@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "nn/layers/coverage.h"
-#include "nn/models/additions/additions.h"
 
 /* The decoder's inputs are its targets, one step late: "<sos> i ran" for "i ran <eos>". */
 static nn_sequences previous_tokens(nn_sequences target)
@@ -40,8 +39,8 @@ nn_prediction nn_model_predict(const nn_model *model, nn_sequences source, nn_se
 static ag_tensor *word_loss(const nn_model *model, ag_tensor *logits, ag_tensor *targets,
                             double smoothing)
 {
-    if (model->copying)
-        return nn_copying_loss(model, logits, targets, smoothing);
+    if (model->loss)
+        return model->loss(model, logits, targets, smoothing);
     return ag_mean(ag_smoothed_cross_entropy(logits, targets, smoothing));
 }
 

@@ -35,6 +35,10 @@ struct nn_model {
     /* Optional: a cheaper way than nn_bundle_select for a search to give each row its memory. */
     nn_bundle (*select_memory)(nn_bundle memory, int count, const int rows[]);
 
+    /* Optional: a mean loss to take the place of the cross-entropy. */
+    ag_tensor *(*loss)(const nn_model *model, ag_tensor *logits, ag_tensor *targets,
+                       double smoothing);
+
     /* NULL, unless the model can copy words from the source: see layers/copy.h. */
     const struct nn_copying *copying;
 

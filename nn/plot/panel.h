@@ -2,7 +2,7 @@
 #ifndef NN_PLOT_PANEL_H
 #define NN_PLOT_PANEL_H
 
-#include "nn/plot/heatmap.h"
+#include "nn/plot/heatmap_fields.h"
 #include "nn/plot/pen.h"
 
 /* Draws cells of `cell` pixels with the first one's corner at (0, 0). Labels go above and to the

@@ -9,10 +9,6 @@
 
 #include "nn/translator/translator.h"
 
-/* A translator has placeholders if its vocabularies have these tokens. */
-#define NN_NUMBER_TOKEN "<number>"
-#define NN_WORD_TOKEN "<word>"
-
 int nn_placeholder(const nn_translator *translator, nn_side side, bool number); /* its id */
 bool nn_is_placeholder(const nn_translator *translator, nn_side side, int id);
 

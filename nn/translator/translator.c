@@ -4,7 +4,6 @@
 #include "nn/translator/architecture.h"
 #include "nn/translator/languages.h"
 #include "nn/translator/memory.h"
-#include "nn/translator/placeholders.h"
 
 static const char *sentence_of(const nn_corpus *corpus, int index, nn_side side)
 {

@@ -15,6 +15,10 @@ enum {
     NN_SENTENCE_COST = 1000 /* of tokenizing one, for ag_parallel */
 };
 
+/* A translator has placeholders if its vocabularies have these tokens. */
+#define NN_NUMBER_TOKEN "<number>"
+#define NN_WORD_TOKEN "<word>"
+
 typedef struct {
     nn_settings settings;
     const nn_tokenizer *tokenizer[2]; /* by nn_side */

@@ -1,5 +1,6 @@
 """Checks the includes: a folder reaches only those above it in docs/architecture.md's table, and
-no files include one another in a circle. A header and its .c file count as one."""
+no files include one another in a circle. A header and its .c file count as one. So does a
+header without a .c file, together with the one header that it adds private declarations to."""
 
 import re
 import sys
@@ -9,6 +10,12 @@ from pathlib import Path
 TABLE = Path("docs/architecture.md").read_text(encoding="utf-8").partition("## Folders")[2]
 FOLDERS = re.findall(r"^\| `([\w/]+)/` \|", TABLE, flags=re.MULTILINE)
 UMBRELLAS = {"autograd/autograd", "nn/core", "nn/nn"}  # these only list other headers
+
+
+ADDITIONS = {
+    "nn/layers/scan_replacement": "nn/layers/scan",
+    "nn/text/subwords/parts": "nn/text/subwords/subwords",
+}
 
 
 def level(file: str) -> int:
@@ -32,6 +39,8 @@ def main() -> None:
         for other in includes[file]
         if level(other) > level(file)
     ]
+    for addition, header in ADDITIONS.items():
+        includes[addition].remove(header)
     try:
         TopologicalSorter(includes).prepare()
     except CycleError as error:

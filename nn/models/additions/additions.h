@@ -23,8 +23,4 @@ void nn_add_copying(nn_model *model, const nn_decoder *decoder);
 /* For those files: a struct of that size, which begins with `functions`, joins the decoder. */
 void *nn_addition_new(nn_model *model, nn_decoder *decoder, size_t size, nn_addition functions);
 
-/* The mean loss of a model that copies. */
-ag_tensor *nn_copying_loss(const nn_model *model, ag_tensor *logits, ag_tensor *targets,
-                           double smoothing);
-
 #endif

@@ -52,6 +52,17 @@ static nn_prediction all_steps(const nn_model *model, nn_sequences previous, nn_
     return mix(self, prediction, nn_pack_like(previous, words));
 }
 
+/* Smoothing spreads over the vocabulary alone: most pointers stand for no word at all. */
+static ag_tensor *loss(const nn_model *model, ag_tensor *logits, ag_tensor *targets,
+                       double smoothing)
+{
+    ag_tensor *sharp = ag_mean(ag_cross_entropy(logits, targets));
+    if (smoothing == 0)
+        return sharp;
+    ag_tensor *spread = ag_mean(ag_slice(logits, 1, 0, model->copying->config->target_vocabulary));
+    return ag_sub(ag_scale(sharp, 1 - smoothing), ag_scale(spread, smoothing));
+}
+
 void nn_add_copying(nn_model *model, const nn_decoder *decoder)
 {
     const nn_model_config *config = decoder->config;
@@ -60,18 +71,8 @@ void nn_add_copying(nn_model *model, const nn_decoder *decoder)
     self->copy = nn_copy_new(&model->parameters, "copy", 2 * config->hidden);
     self->config = config;
     model->copying = self;
+    model->loss = loss;
     model->encode = encode;
     model->step = step;
     model->all_steps = all_steps;
-}
-
-/* Smoothing spreads over the vocabulary alone: most pointers stand for no word at all. */
-ag_tensor *nn_copying_loss(const nn_model *model, ag_tensor *logits, ag_tensor *targets,
-                           double smoothing)
-{
-    ag_tensor *sharp = ag_mean(ag_cross_entropy(logits, targets));
-    if (smoothing == 0)
-        return sharp;
-    ag_tensor *spread = ag_mean(ag_slice(logits, 1, 0, model->copying->config->target_vocabulary));
-    return ag_sub(ag_scale(sharp, 1 - smoothing), ag_scale(spread, smoothing));
 }

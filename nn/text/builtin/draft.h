@@ -9,8 +9,9 @@
 #ifndef NN_TEXT_BUILTIN_DRAFT_H
 #define NN_TEXT_BUILTIN_DRAFT_H
 
-#include "nn/text/builtin/builtin.h"
+#include "nn/text/alignment.h"
 #include "nn/text/builtin/lexicon.h"
+#include "nn/text/builtin/request.h"
 
 /* Several times what the longest sentence needs. */
 enum { DRAFT_WORDS = 1024, DRAFT_ORDER = 8192, DRAFT_TEXT = 2048, DRAFT_INVENTED = 256 };

@@ -1,4 +1,5 @@
 /* The fast products against the plain loops, and those against the definition. */
+#include "autograd/fast/loops.h"
 #include "autograd/fast/weights.h"
 #include "tests/support/tensors.h"
 
