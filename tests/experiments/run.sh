@@ -56,7 +56,8 @@ run_presets() {
     on_tatoeba presets --vary preset=quick,best,transformer --vary beam=1,5
     m=$data/multi30k
     experiment multi30k "$m/train.de" "$m/train.en" --valid "$m/val.de" --valid "$m/val.en" \
-        --test "$m/test.de" --test "$m/test.en" --preset best --vary beam=1,5
+        --test "$m/test.de" --test "$m/test.en" --vary beam=1,5
+    on_tatoeba english-to-chinese --reverse --vary beam=1,5
 }
 
 run_seeds() {
