@@ -12,9 +12,10 @@ typedef enum {
     AG_NO_GRAD   /* neither */
 } ag_mode;
 
-/* With AG_BF16, large products round their inputs to 8 significant bits. Weights, sums and results
- * stay f32. That is about twice as fast. Unless ag_has_fast_bf16(), products stay f32. */
-typedef enum { AG_F32, AG_BF16 } ag_precision;
+/* With 16 bits, large products round their inputs, and are up to twice as fast. Weights and results
+ * stay f32. A bf16 number has 8 significant bits. An int16 is a whole number, times a scale that it
+ * shares with its row or column. Unless ag_has_precision says yes, products stay f32. */
+typedef enum { AG_F32, AG_BF16, AG_INT16 } ag_precision;
 
 typedef struct {
     ag_mode mode;

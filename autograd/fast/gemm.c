@@ -2,12 +2,34 @@
 
 #include "autograd/fast/backend.h"
 #include "autograd/fast/int8.h"
+#include "autograd/fast/kernel.h"
 #include "autograd/fast/loops.h"
 #include "autograd/fast/tiles.h"
 
+bool ag_has_precision(ag_precision precision)
+{
+    const ag_format format = (ag_format)precision;
+    return precision == AG_F32 || ag_has_kernels(format) || ag_uses_own_kernel(format);
+}
+
+const char *ag_products_by(ag_format format, const char **instructions)
+{
+    const bool own = ag_uses_own_kernel(format);
+    *instructions = own ? "AVX2" : ag_backend.abilities(format).instructions;
+    return own ? "Gradus's kernel" : ag_backend.name();
+}
+
 bool ag_has_fast_bf16(void)
 {
-    return ag_has_kernels(AG_FORMAT_BF16);
+    return ag_has_precision(AG_BF16);
+}
+
+/* Rounding to int16 takes two passes over each operand, which a small product does not repay. */
+static ag_format format_for(ag_product p)
+{
+    const ag_precision wanted = ag_get_context().precision;
+    const bool small = p.b.rows < 64 || p.b.columns < 64 || (p.c.rows < 32 && !p.weight);
+    return !ag_has_precision(wanted) || (wanted == AG_INT16 && small) ? AG_FORMAT_F32 : (ag_format)wanted;
 }
 
 static bool suits_blas(ag_product p)
@@ -23,9 +45,8 @@ static bool through_library(ag_product p)
     if (size < 4096 || p.c.columns == 1 || p.a.columns == 1)
         return false;
     /* Packing b pays if many rows will meet it, in this product or in later ones. */
-    bool worth_packing = p.weight || (p.c.rows >= 8 && size >= 1 << 18);
-    bool bf16 = ag_get_context().precision == AG_BF16 && ag_has_fast_bf16();
-    if (worth_packing && ag_gemm_tiled(p, bf16 ? AG_FORMAT_BF16 : AG_FORMAT_F32))
+    bool worth_packing = p.weight || (ag_uses_own_kernel(AG_FORMAT_F32) ? p.c.rows >= 3 : p.c.rows >= 8 && size >= 1 << 18);
+    if (worth_packing && ag_gemm_tiled(p, format_for(p)))
         return true;
     if (!ag_backend.multiply || (p.c.rows == 1 && !p.weight) || !suits_blas(p))
         return false;

@@ -2,13 +2,17 @@
 #ifndef AUTOGRAD_FAST_GEMM_H
 #define AUTOGRAD_FAST_GEMM_H
 
-#include "autograd/context.h"
+#include "autograd/fast/format.h"
 #include "autograd/product.h"
 
-/* Whether AG_BF16 has any effect on this processor. */
-bool ag_has_fast_bf16(void);
+/* Whether this processor is fast in that precision. If not, asking for it has no effect. */
+bool ag_has_precision(ag_precision precision);
+bool ag_has_fast_bf16(void); /* ag_has_precision(AG_BF16) */
 
 /* ---- For the engine ---- */
+
+/* What does large products in that format, and with which instructions (NULL if nothing does). */
+const char *ag_products_by(ag_format format, const char **instructions);
 
 /* Through the matrix library where it is built in and faster, otherwise through ag_gemm_loops. */
 void ag_gemm(ag_product product);

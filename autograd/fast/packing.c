@@ -31,6 +31,39 @@ AG_INLINE ag_word to_byte(float number, float scale, int zero)
     return (bits_of(number / scale + 0x1.8p23f) + zero) & 0xff;
 }
 
+AG_INLINE ag_word to_int16(float number, float inverse_scale)
+{
+    return bits_of(number * inverse_scale + 0x1.8p23f) & 0xffff;
+}
+
+/* The processor sees a stride coming within a page of memory, but not from one page to the next. */
+AG_INLINE void fetch_ahead(const ag_real *run, ptrdiff_t stride, int count)
+{
+    for (int i = 0; i < count; i += 16)
+        __builtin_prefetch((const void *)((uintptr_t)(run + i) + 6 * stride * sizeof *run));
+}
+
+AG_VECTORIZED void ag_find_int16_scales(ag_matrix lines, int count, int words, ag_real *scales)
+{
+    const int real = least(count, lines.rows), depth = least(2 * words, lines.columns);
+    ag_real *restrict squares = memset(scales, 0, count * sizeof *scales);
+    if (lines.column_stride == 1) {
+        for (int i = 0; i < real; i++) {
+            const ag_real *line = lines.data + i * lines.row_stride;
+            squares[i] = ag_dot(depth, line, 1, line, 1);
+        }
+    } else {
+        for (int k = 0; k < depth; k++) {
+            const ag_real *x = lines.data + k * lines.column_stride;
+            fetch_ahead(x, lines.column_stride, real);
+            for (int i = 0; i < real; i++)
+                squares[i] += x[i] * x[i];
+        }
+    }
+    for (int i = 0; i < real; i++) /* 1e-34 stands for the squares that are too small for a float */
+        squares[i] = 32766 / sqrtf(squares[i] + 1e-34f);
+}
+
 /* `count` words of one line, whose numbers lie side by side. */
 AG_INLINE void along_line(const ag_lines *lines, int line, int word, int count,
                           ag_word *restrict to)
@@ -49,6 +82,10 @@ AG_INLINE void along_line(const ag_lines *lines, int line, int word, int count,
     } else if (lines->format == AG_FORMAT_BF16) {
         for (int i = 0; i < real; i++)
             ((uint16_t *)to)[i] = to_bf16(from[i]);
+    } else if (lines->format == AG_FORMAT_INT16) {
+        const float scale = lines->scales[line];
+        for (int i = 0; i < real; i++)
+            ((uint16_t *)to)[i] = to_int16(from[i], scale);
     } else {
         const float scale = lines->scales[line];
         for (int i = 0, zero = lines->zero; i < real; i++)
@@ -63,23 +100,26 @@ AG_INLINE void across_lines(const ag_lines *lines, int word, int line, int count
     const int group = ag_numbers_in_a_word(lines->format), depth = word * group;
     const int parts = least(group, lines->from.columns - depth);
     const int real = parts > 0 ? least(count, lines->from.rows - line) : 0;
-    const bool bytes = lines->format != AG_FORMAT_F32 && lines->format != AG_FORMAT_BF16;
-    if (real < count || bytes)
+    if (real < count || lines->format == AG_FORMAT_INT8)
         memset(to, 0, count * sizeof *to);
     if (real <= 0)
         return;
     const ptrdiff_t next = lines->from.column_stride;
     const ag_real *from = lines->from.data + depth * next + line;
+    const ag_real *second = parts > 1 ? from + next : from;
+    const ag_word kept = parts > 1 ? 0xffffffff : 0xffff;
+    const ag_real *scales = lines->scales ? lines->scales + line : NULL;
     if (lines->format == AG_FORMAT_F32) {
+        fetch_ahead(from, next, real);
         for (int i = 0; i < real; i++)
             to[i] = bits_of(from[i]);
     } else if (lines->format == AG_FORMAT_BF16) {
-        const ag_real *second = parts > 1 ? from + next : from;
-        const ag_word kept = parts > 1 ? 0xffffffff : 0xffff;
         for (int i = 0; i < real; i++)
             to[i] = (to_bf16(from[i]) | to_bf16(second[i]) << 16) & kept;
+    } else if (lines->format == AG_FORMAT_INT16) {
+        for (int i = 0; i < real; i++)
+            to[i] = (to_int16(from[i], scales[i]) | to_int16(second[i], scales[i]) << 16) & kept;
     } else {
-        const ag_real *scales = lines->scales + line;
         for (int part = 0, zero = lines->zero; part < parts; part++)
             for (int i = 0; i < real; i++)
                 to[i] |= to_byte(from[part * next + i], scales[i], zero) << 8 * part;
@@ -189,34 +229,26 @@ void ag_pack_rows(ag_lines lines, int count, int words, ag_word *to)
     pack_lines(lines, count, words, false, to);
 }
 
-enum { BAND = 8, NARROW = 8, TOGETHER = 128 };
-
-/* AVX2's panels are too narrow to pack one by one, so several are packed as one and cut apart. */
-AG_VECTORIZED static void pack_narrow(ag_lines lines, int panels, int words, size_t panel_size,
-                                      ag_word *to)
+/* Where b's rows lie along memory, each is converted as one run, and then dealt out to the panels. */
+AG_VECTORIZED static void deal_out(const ag_lines *lines, ag_panels layout, int panels, int words,
+                                   ag_word *to)
 {
-    alignas(64) eight band[BAND * TOGETHER]; /* [words, panels] */
-    pack_lines(lines, panels * NARROW, words, true, (ag_word *)band);
-    for (int panel = 0; panel < panels; panel++, to += panel_size)
-        for (int word = 0; word < words; word++)
-            store(to + word * NARROW, &band[word * panels + panel], NARROW);
+    alignas(64) eight run[AG_MOST_LINES / 8];
+    const size_t panel_size = ag_panel_size(layout, words);
+    for (int word = 0; word < words; word++, to += layout.width) {
+        across_lines(lines, word, 0, panels * layout.width, (ag_word *)run);
+        for (int i = 0; i < layout.width; i += 8)
+            for (int panel = 0; panel < panels; panel++)
+                store(to + panel * panel_size + i, &run[(panel * layout.width + i) / 8], 8);
+    }
 }
 
 void ag_pack_panels(ag_lines lines, ag_panels layout, int panels, int words, ag_word *to)
 {
-    /* Where b's rows lie along memory, a band of words goes across all the panels before the next.
-     */
-    const bool across = lines.from.column_stride != 1, narrow = across && layout.width == NARROW;
-    const int band = across ? BAND : words, group = ag_numbers_in_a_word(lines.format);
-    const size_t panel_size = ag_panel_size(layout, words);
-    for (int word = 0; word < words; word += band)
-        for (int panel = 0; panel < panels; panel += narrow ? TOGETHER : 1) {
-            const ag_lines part = ag_lines_from(lines, panel * layout.width, word * group);
-            const int count = least(band, words - word);
-            ag_word *place = to + panel * panel_size + (size_t)word * layout.width;
-            if (narrow)
-                pack_narrow(part, least(TOGETHER, panels - panel), count, panel_size, place);
-            else
-                pack_lines(part, layout.width, count, true, place);
-        }
+    if (lines.from.column_stride != 1)
+        deal_out(&lines, layout, panels, words, to);
+    else
+        for (int panel = 0; panel < panels; panel++)
+            pack_lines(ag_lines_from(lines, panel * layout.width, 0), layout.width, words, true,
+                       to + panel * ag_panel_size(layout, words));
 }

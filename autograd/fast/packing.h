@@ -1,22 +1,20 @@
 /* Packing: copying a product's operands into the order and the number format that a kernel reads.
  *
- * A kernel takes 32 bits of each operand at a time, a "word". That is one float, two bf16 numbers
+ * A kernel takes 32 bits of each operand at a time, a "word". That is one float, two 16-bit numbers
  * or four bytes, which are neighbours along the depth: the axis that the product sums over. */
 #ifndef AUTOGRAD_FAST_PACKING_H
 #define AUTOGRAD_FAST_PACKING_H
 
 #include <stdint.h>
 
-#include "autograd/context.h"
+#include "autograd/fast/format.h"
 #include "autograd/product.h"
 
 typedef uint32_t __attribute__((may_alias)) ag_word;
 
-typedef enum { AG_FORMAT_F32, AG_FORMAT_BF16, AG_FORMAT_INT8, AG_FORMATS } ag_format;
-
 static inline int ag_numbers_in_a_word(ag_format format)
 {
-    return 1 << format;
+    return format == AG_FORMAT_F32 ? 1 : format == AG_FORMAT_INT8 ? 4 : 2;
 }
 
 /* b is cut into panels of `width` columns. Each is [words, width], with its words rounded up to a
@@ -35,9 +33,16 @@ static inline size_t ag_panel_size(ag_panels layout, int words)
 typedef struct {
     ag_matrix from; /* [lines, depth]; one of its strides is 1 */
     ag_format format;
-    const ag_real *scales; /* for int8, [lines]: a byte is round(number / scale) + zero */
+    const ag_real *scales; /* [lines]: a whole number is round(number / scale) + zero */
     int zero;
 } ag_lines;
+
+/* Sets the int16 scales of `count` lines, for their first `words` words, and 0 past the end. Each
+ * line gets the length 32,766 as a vector. So each of its numbers fits 16 bits, and by the
+ * Cauchy-Schwarz inequality the dot product of two lines fits 32. */
+void ag_find_int16_scales(ag_matrix lines, int count, int words, ag_real *scales);
+
+enum { AG_MOST_LINES = 192 }; /* at once; so many stay in the cache between two passes */
 
 /* Each writes `words` words of each line, with zeros past the end of `from`: a's rows as
  * [count, words], and b's columns as [panels, words, width]. */

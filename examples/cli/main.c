@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "autograd/fast/backend.h"
+#include "autograd/fast/gemm.h"
 #include "autograd/fast/parallel.h"
 #include "nn/base/version.h"
 
@@ -35,14 +35,13 @@ static void print_help(FILE *stream)
 
 static void print_version(void)
 {
-    const char *const formats[AG_FORMATS] = {"f32", "bf16", "int8"};
     puts("gradus " NN_VERSION);
     for (ag_format format = 0; format < AG_FORMATS; format++) {
-        const char *instructions = ag_backend.abilities(format).instructions;
+        const char *instructions, *by = ag_products_by(format, &instructions);
         if (instructions)
-            printf("%s products: %s (%s)\n", formats[format], ag_backend.name(), instructions);
+            printf("%s products: %s (%s)\n", ag_format_name(format), by, instructions);
         else
-            printf("%s products: done in f32\n", formats[format]);
+            printf("%s products: done in f32\n", ag_format_name(format));
     }
     printf("other loops: %s\n", ag_loop_instructions());
 }

@@ -131,9 +131,9 @@ static void advance(const void *layer, nn_step *step)
 /* 3. Features [rows, hidden or 2 * hidden] give a score for each word, [rows, vocabulary].
  * The output layer is dropout and a Linear. With `tie`, it compares its result with the embeddings.
  */
-static nn_prediction predict(const nn_decoder *decoder, nn_bundle output)
+static nn_prediction predict(const nn_decoder *decoder, nn_bundle output, const nn_shortlist *shortlist)
 {
-    return (nn_prediction){.logits = nn_output_forward(&decoder->output, output.part[FEATURES]),
+    return (nn_prediction){.logits = nn_output_forward(&decoder->output, output.part[FEATURES], shortlist),
                            .attention = output.part[WEIGHTS],
                            .features = output.part[FEATURES]};
 }
@@ -146,7 +146,7 @@ nn_prediction nn_decoder_step(const nn_decoder *decoder, ag_tensor *previous, nn
                     .state = decoding->state};
     advance(decoder, &step);
     decoding->state = step.state;
-    return predict(decoder, step.output);
+    return predict(decoder, step.output, NULL);
 }
 
 /* For training. With the tokens known, stages 1 and 3 run once for all steps, as large products.
@@ -165,5 +165,5 @@ nn_prediction nn_decoder_all_steps(const nn_decoder *decoder, nn_sequences previ
         add_context(&scanned.output,
                     nn_attend_all(&decoder->attention, queries, memory_of(decoding.memory)));
     }
-    return predict(decoder, scanned.output);
+    return predict(decoder, scanned.output, decoding.shortlist);
 }

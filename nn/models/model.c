@@ -16,12 +16,13 @@ static nn_sequences previous_tokens(nn_sequences target)
     return nn_with_rows(target, previous);
 }
 
-nn_prediction nn_model_predict(const nn_model *model, nn_sequences source, nn_sequences target,
-                               double teacher_forcing)
+static nn_prediction predict(const nn_model *model, nn_sequences source, nn_sequences target,
+                             double teacher_forcing, const nn_shortlist *shortlist)
 {
     if (source.packing->batch != target.packing->batch)
         ag_fail("predict: %d sources but %d targets", source.packing->batch, target.packing->batch);
     nn_decoding decoding = model->encode(model, source);
+    decoding.shortlist = shortlist;
 
     ag_enter("decoder");
     nn_sequences previous = previous_tokens(target);
@@ -33,23 +34,41 @@ nn_prediction nn_model_predict(const nn_model *model, nn_sequences source, nn_se
     return prediction;
 }
 
+nn_prediction nn_model_predict(const nn_model *model, nn_sequences source, nn_sequences target,
+                               double teacher_forcing)
+{
+    return predict(model, source, target, teacher_forcing, NULL);
+}
+
+/* NULL unless it would save much. A model that is fed its own guesses must score every word. */
+static const nn_shortlist *draw_shortlist(const nn_model *model, nn_sequences target,
+                                          nn_objective objective)
+{
+    if (objective.shortlist == 0 || objective.shortlist > model->shortlist_from / 4 ||
+        objective.teacher_forcing < 1 || !model->all_steps)
+        return NULL;
+    return nn_shortlist_draw(target.rows, model->shortlist_from, objective.shortlist);
+}
+
 /* The cross-entropy, -log softmax(logits)[target], as a mean over the tokens. One token's
  * gradient by its logits is the softmax, less 1 at the target; the mean divides that by the tokens.
  */
-static ag_tensor *word_loss(const nn_model *model, ag_tensor *logits, ag_tensor *targets,
+static ag_tensor *word_loss(const nn_model *model, nn_prediction prediction, ag_tensor *targets,
                             double smoothing)
 {
     if (model->loss)
-        return model->loss(model, logits, targets, smoothing);
-    return ag_mean(ag_smoothed_cross_entropy(logits, targets, smoothing));
+        return model->loss(model, prediction, targets, smoothing);
+    return ag_mean(ag_smoothed_cross_entropy(prediction.logits, targets, smoothing));
 }
 
 ag_tensor *nn_model_training_loss(const nn_model *model, nn_sequences source, nn_sequences target,
                                   nn_objective objective)
 {
-    nn_prediction prediction = nn_model_predict(model, source, target, objective.teacher_forcing);
+    const nn_shortlist *shortlist = draw_shortlist(model, target, objective);
+    nn_prediction prediction = predict(model, source, target, objective.teacher_forcing, shortlist);
     ag_enter("loss");
-    ag_tensor *loss = word_loss(model, prediction.logits, target.rows, objective.smoothing);
+    ag_tensor *targets = nn_shortlist_columns(shortlist, target.rows);
+    ag_tensor *loss = word_loss(model, prediction, targets, objective.smoothing);
     if (objective.coverage > 0) {
         if (!prediction.attention)
             ag_fail("a coverage loss needs a model with attention");

@@ -4,12 +4,14 @@
 
 #include "nn/layers/parameters.h"
 #include "nn/layers/scan.h"
+#include "nn/layers/shortlist.h"
 #include "nn/special_tokens.h"
 
 /* Translations in progress, a row for each. Only the model knows what the parts are. */
 typedef struct {
     nn_bundle memory; /* of the source; never changes */
     nn_bundle state;  /* changes with each step */
+    const nn_shortlist *shortlist; /* NULL, or the only words that all_steps need score */
 } nn_decoding;
 
 typedef struct {
@@ -36,8 +38,12 @@ struct nn_model {
     nn_bundle (*select_memory)(nn_bundle memory, int count, const int rows[]);
 
     /* Optional: a mean loss to take the place of the cross-entropy. */
-    ag_tensor *(*loss)(const nn_model *model, ag_tensor *logits, ag_tensor *targets,
+    ag_tensor *(*loss)(const nn_model *model, nn_prediction prediction, ag_tensor *targets,
                        double smoothing);
+
+    /* Optional: the size of the target vocabulary, if all_steps heeds a shortlist. Training may
+     * then give it one, and takes a column of logits for each word on it. */
+    int shortlist_from;
 
     /* NULL, unless the model can copy words from the source: see layers/copy.h. */
     const struct nn_copying *copying;
@@ -63,6 +69,7 @@ typedef struct {
     double teacher_forcing; /* as in nn_model_predict; usually 1 */
     double smoothing;       /* the share of the target that is spread over all words, or 0 */
     double coverage;        /* the weight of a loss for attending to a token twice, or 0 */
+    int shortlist;          /* `common` for a sampled softmax (layers/shortlist.h), or 0 */
 } nn_objective;
 
 /* What training lowers, as a mean over the target tokens. */

@@ -17,14 +17,15 @@ nn_output nn_output_new(nn_parameters *parameters, const nn_model_config *config
     return output;
 }
 
-ag_tensor *nn_output_forward(const nn_output *output, ag_tensor *features)
+ag_tensor *nn_output_forward(const nn_output *output, ag_tensor *features, const nn_shortlist *shortlist)
 {
     const nn_model_config *config = output->config;
-    if (!config->tie)
-        return nn_linear_forward(&output->linear, nn_dropout(features, config->dropout));
-
-    ag_tensor *wanted = nn_linear_forward(&output->linear, features); /* [rows, embed] */
-    wanted = config->normalize ? ag_normalize(wanted) : ag_tanh(wanted);
-    nn_linear compare = {"tied", ag_transpose(output->table, 0, 1), output->tied_bias};
-    return nn_linear_forward(&compare, nn_dropout(wanted, config->dropout));
+    nn_linear scores = output->linear;
+    if (config->tie) {
+        ag_tensor *wanted = nn_linear_forward(&output->linear, features); /* [rows, embed] */
+        features = config->normalize ? ag_normalize(wanted) : ag_tanh(wanted);
+        scores = (nn_linear){"tied", ag_transpose(output->table, 0, 1), output->tied_bias};
+    }
+    scores = nn_shortlist_layer(shortlist, scores);
+    return nn_linear_forward(&scores, nn_dropout(features, config->dropout));
 }

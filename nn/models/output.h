@@ -7,6 +7,7 @@
 #ifndef NN_MODELS_OUTPUT_H
 #define NN_MODELS_OUTPUT_H
 
+#include "nn/layers/shortlist.h"
 #include "nn/models/config.h"
 
 typedef struct {
@@ -18,7 +19,7 @@ typedef struct {
 nn_output nn_output_new(nn_parameters *parameters, const nn_model_config *config, int features,
                         ag_tensor *table);
 
-/* [rows, features] gives [rows, vocabulary]. */
-ag_tensor *nn_output_forward(const nn_output *output, ag_tensor *features);
+/* [rows, features] gives [rows, vocabulary], or [rows, listed] unless the shortlist is NULL. */
+ag_tensor *nn_output_forward(const nn_output *output, ag_tensor *features, const nn_shortlist *shortlist);
 
 #endif

@@ -17,7 +17,7 @@ static void taught_step(const void *layer, nn_step *step)
         ag_tensor *taught = ag_bernoulli(previous->shape, t->teacher_forcing, 1);
         previous = ag_add(guess, ag_mul(taught, ag_sub(previous, guess)));
     }
-    nn_decoding decoding = {step->fixed, step->state};
+    nn_decoding decoding = {.memory = step->fixed, .state = step->state};
     nn_prediction prediction = t->model->step(t->model, previous, &decoding);
     step->state = decoding.state;
     if (t->teacher_forcing < 1)

@@ -8,6 +8,7 @@
 typedef struct {
     nn_translator *translator;
     const nn_dataset *dataset;
+    ag_precision precision;
     int epoch, epochs;              /* from 1, and at most */
     int epochs_before;              /* whole epochs done before training resumed; else 0 */
     long step, steps;               /* done, and at most */

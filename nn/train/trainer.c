@@ -32,6 +32,16 @@ static void deal_batches(nn_trainer *t, int epoch)
     t->progress.epoch = epoch;
 }
 
+/* The 16-bit precision that is asked for, or for "auto" either, if this processor has it. */
+static ag_precision choose_precision(const char *name)
+{
+    for (ag_precision precision = AG_BF16; precision <= AG_INT16; precision++)
+        if ((g_str_equal(name, "auto") || g_str_equal(name, ag_format_name(precision))) &&
+            ag_has_precision(precision))
+            return precision;
+    return AG_F32;
+}
+
 nn_trainer *nn_trainer_new(nn_translator *translator, const nn_corpus *train,
                            const nn_corpus *valid, const char *model_path, GError **error)
 {
@@ -39,8 +49,8 @@ nn_trainer *nn_trainer_new(nn_translator *translator, const nn_corpus *train,
     nn_settings *settings = &translator->settings;
     if (!check_settings(settings, error))
         return NULL;
-    if (!g_str_equal(settings->precision, "f32"))
-        settings->precision = ag_has_fast_bf16() ? "bf16" : "f32";
+    const ag_precision precision = choose_precision(settings->precision);
+    settings->precision = ag_format_name(precision);
 
     g_autoptr(nn_dataset) dataset = nn_dataset_for_training(translator, train);
     if (dataset->count == 0) {
@@ -74,7 +84,7 @@ nn_trainer *nn_trainer_new(nn_translator *translator, const nn_corpus *train,
     t->workers = nn_workers_new(translator, t->dataset);
     t->optimizer =
         nn_optimizer_new(nn_settings_kind(settings, NN_OPTIMIZERS), parameters, settings->lr);
-    t->optimizer.precision = g_str_equal(settings->precision, "bf16") ? AG_BF16 : AG_F32;
+    t->progress.precision = t->optimizer.precision = precision;
     t->optimizer.max_norm = settings->clip;
     t->optimizer.weight_decay = settings->weight_decay;
     t->average = nn_average_new(parameters, settings->average);
@@ -120,14 +130,15 @@ void nn_trainer_start_step(nn_trainer *trainer)
     const nn_settings *settings = trainer->settings;
     trainer->objective = (nn_objective){.teacher_forcing = teacher_forcing(trainer),
                                         .smoothing = settings->smoothing,
-                                        .coverage = settings->coverage_loss};
+                                        .coverage = settings->coverage_loss,
+.shortlist = settings->shortlist};
     if (g_str_equal(settings->schedule, "decay"))
         trainer->optimizer.rate =
             settings->lr * nn_warm_up_and_decay(share_done(trainer), settings->warm_up);
 
     ag_context context = ag_get_context();
     context.mode = AG_TRAIN;
-    context.precision = g_str_equal(settings->precision, "bf16") ? AG_BF16 : AG_F32;
+    context.precision = progress->precision;
     context.lean = true; /* only the parameters' gradients are needed */
     context.seed = settings->seed;
     ag_set_context(context);

@@ -20,7 +20,7 @@ typedef struct {
     bool bidirectional, tie, normalize, input_feeding, lexical, copy, coverage;
     double dropout, word_dropout, swap, coverage_loss;
 
-    int batch, epochs, max_steps;
+    int batch, epochs, max_steps, shortlist;
     const char *optimizer, *schedule, *sampling, *precision;
     double lr, warm_up, weight_decay, clip, smoothing, teacher_forcing, average;
     int patience, stop_after, seed;

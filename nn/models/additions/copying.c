@@ -49,17 +49,19 @@ static nn_prediction all_steps(const nn_model *model, nn_sequences previous, nn_
     /* Each token gets its sentence's words. */
     ag_tensor *every_step = ag_constant(AG_SHAPE(previous.packing->steps, 1), NULL);
     ag_tensor *words = ag_add(ag_unsqueeze(decoding.memory.part[NN_MEMORY_WORDS], 1), every_step);
-    return mix(self, prediction, nn_pack_like(previous, words));
+    words = nn_shortlist_columns(decoding.shortlist, nn_pack_like(previous, words));
+    return mix(self, prediction, words);
 }
 
 /* Smoothing spreads over the vocabulary alone: most pointers stand for no word at all. */
-static ag_tensor *loss(const nn_model *model, ag_tensor *logits, ag_tensor *targets,
+static ag_tensor *loss(const nn_model *, nn_prediction prediction, ag_tensor *targets,
                        double smoothing)
 {
-    ag_tensor *sharp = ag_mean(ag_cross_entropy(logits, targets));
+    ag_tensor *sharp = ag_mean(ag_cross_entropy(prediction.logits, targets));
     if (smoothing == 0)
         return sharp;
-    ag_tensor *spread = ag_mean(ag_slice(logits, 1, 0, model->copying->config->target_vocabulary));
+    const int words = ag_size(prediction.logits, 1) - ag_size(prediction.attention, 1);
+    ag_tensor *spread = ag_mean(ag_slice(prediction.logits, 1, 0, words));
     return ag_sub(ag_scale(sharp, 1 - smoothing), ag_scale(spread, smoothing));
 }
 

@@ -36,6 +36,7 @@ static void create(nn_model *model, const nn_model_config *config)
     model->encode = encode;
     model->step = step;
     model->all_steps = all_steps;
+    model->shortlist_from = config->target_vocabulary;
     ag_enter("encoder");
     self->encoder = nn_encoder_new(&model->parameters, config);
     ag_leave();

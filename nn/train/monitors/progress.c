@@ -3,7 +3,6 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "autograd/fast/backend.h"
 #include "autograd/fast/parallel.h"
 #include "nn/train/monitors/monitors.h"
 
@@ -31,9 +30,8 @@ static void begin(nn_listener *listener, const nn_progress *progress)
             nn_vocab_size(translator->vocab[NN_TARGET]),
             nn_parameters_size(&translator->model->parameters), translator->settings.precision,
             ag_get_threads(), ag_get_threads() == 1 ? "" : "s");
-    const bool bf16 = g_str_equal(translator->settings.precision, "bf16");
-    fprintf(stderr, "products: %s (%s); other loops: %s\n", ag_backend.name(),
-            ag_backend.abilities(bf16 ? AG_FORMAT_BF16 : AG_FORMAT_F32).instructions,
+    const char *instructions, *by = ag_products_by((ag_format)progress->precision, &instructions);
+    fprintf(stderr, "products: %s (%s); other loops: %s\n", by, instructions,
             ag_loop_instructions());
     if (progress->step > 0)
         fprintf(stderr, "resuming after step %ld of %ld\n", progress->step, progress->steps);

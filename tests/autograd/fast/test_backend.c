@@ -10,13 +10,12 @@
 TEST(the_build_has_the_back_end_and_the_kernels_that_it_should)
 {
     const char *name = getenv("EXPECT_BACKEND"), *kernels = getenv("EXPECT_KERNELS");
-    const char *const formats[AG_FORMATS] = {"f32", "bf16", "int8"};
     ck_assert_ptr_nonnull(ag_backend.abilities(AG_FORMAT_F32).instructions);
     ck_assert_msg(!name || strncmp(ag_backend.name(), name, strlen(name)) == 0, "this is %s",
                   ag_backend.name());
     for (ag_format format = 0; kernels && format < AG_FORMATS; format++)
-        ck_assert_msg(!strstr(kernels, formats[format]) || ag_has_kernels(format), "no %s kernel",
-                      formats[format]);
+        ck_assert_msg(!strstr(kernels, ag_format_name(format)) || ag_has_kernels(format), "no %s kernel",
+                      ag_format_name(format));
 }
 
 /* Few machines have AMX, so the names that oneDNN gives there are tested here. */

@@ -10,7 +10,7 @@ TEST(a_plain_output_layer_is_linear)
     nn_output output = nn_output_new(&parameters, &config, FEATURES, NULL);
     assert_start(&parameters, "output/weight", AG_SHAPE(FEATURES, TEST_WORDS), FEATURES);
     ag_tensor *x = nn_random_variable(AG_SHAPE(3, FEATURES));
-    assert_equation(nn_output_forward(&output, x),
+    assert_equation(nn_output_forward(&output, x, NULL),
                     nn_linear_forward(&output.linear, nn_dropout(x, 0.5)),
                     "the logits are W features + b, with nothing after it",
                     "the output layer's dropout must fall on the features, not on the logits");
@@ -18,7 +18,7 @@ TEST(a_plain_output_layer_is_linear)
 
 static ag_tensor *tied_logits(const void *output)
 {
-    return nn_output_forward(output, ag_fill_uniform(ag_constant(AG_SHAPE(3, FEATURES), NULL), 1));
+    return nn_output_forward(output, ag_fill_uniform(ag_constant(AG_SHAPE(3, FEATURES), NULL), 1), NULL);
 }
 
 TEST(a_tied_output_layer_compares_with_the_embeddings)
@@ -34,7 +34,7 @@ TEST(a_tied_output_layer_compares_with_the_embeddings)
         config.normalize = normalize;
         ag_tensor *wanted = normalize ? ag_normalize(sum) : ag_tanh(sum);
         assert_equation(
-            nn_output_forward(&output, x),
+            nn_output_forward(&output, x, NULL),
             ag_add(ag_matmul(nn_dropout(wanted, 0.5), ag_transpose(table, 0, 1)), output.tied_bias),
             normalize ? "with `normalize`, tied logits are normalize(W features + b) times the "
                         "transposed table, plus b'"
