@@ -40,7 +40,7 @@ AG_INLINE ag_word to_int16(float number, float inverse_scale)
 AG_INLINE void fetch_ahead(const ag_real *run, ptrdiff_t stride, int count)
 {
     for (int i = 0; i < count; i += 16)
-        __builtin_prefetch((const void *)((uintptr_t)(run + i) + 6 * stride * sizeof *run));
+        __builtin_prefetch((const void *)((uintptr_t)(run + i) + 3 * stride * sizeof *run));
 }
 
 AG_VECTORIZED void ag_find_int16_scales(ag_matrix lines, int count, int words, ag_real *scales)

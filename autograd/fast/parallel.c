@@ -1,6 +1,7 @@
 #include "autograd/fast/parallel.h"
 
 #include <limits.h>
+#include <stdatomic.h>
 
 #include "autograd/context.h"
 #include "autograd/observer.h"
@@ -85,22 +86,31 @@ typedef struct {
     ag_context context;
     void (*work)(void *job, int index);
     void *job;
-} errand;
+    int count;
+    atomic_int next;
+} errands;
 
-static void run_errands(void *job, int begin, int end)
+/* A thread starts with the index of its own number, so that it meets the same memory each time. */
+static void run_errands(errands *e, int thread)
 {
-    const errand *e = job;
-    for (int index = begin; index < end; index++) {
+    for (int index = thread; index < e->count; index = e->next++) {
         ag_context own = ag_set_context(e->context);
         e->work(e->job, index);
         ag_set_context(own);
     }
 }
 
+static void run_threads(void *job, int begin, int end)
+{
+    for (int thread = begin; thread < end; thread++) /* OpenMP may give fewer than were asked for */
+        run_errands(job, thread);
+}
+
 void ag_parallel_tapes(int count, void (*work)(void *job, int index), void *job)
 {
-    ag_parallel(count, ag_is_observed() ? 0 : INT_MAX, run_errands,
-                &(errand){ag_get_context(), work, job});
+    const int threads = ag_is_observed() ? 1 : count < ag_get_threads() ? count : ag_get_threads();
+    ag_parallel(threads, INT_MAX, run_threads,
+                &(errands){ag_get_context(), work, job, count, threads});
 }
 
 static void flush_denormals(void *job, int begin, int end)

@@ -14,7 +14,7 @@ int ag_get_threads(void);
 void ag_parallel(size_t count, size_t cost, void (*work)(void *job, int begin, int end), void *job);
 
 /* Calls work(job, index) for each index below `count`, for work that runs ops of its own. Each call
- * starts from a copy of this thread's context, on the tape of whichever thread it gets. Observers
+ * starts from a copy of this thread's context, on the tape of whichever thread is free. Observers
  * watch one thread only, so while there are any the calls take turns on this one. */
 void ag_parallel_tapes(int count, void (*work)(void *job, int index), void *job);
 

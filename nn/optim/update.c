@@ -45,6 +45,22 @@ AG_VECTORIZED static void update_range(void *work, int begin, int end)
     }
 }
 
+/* Counts from the last parameter, so that threads start on the decoder's, which take longest. */
+static void update_parameter(void *work, int from_the_end)
+{
+    job j = *(job *)work;
+    j.index = j.optimizer->parameters->count - 1 - from_the_end;
+    const ag_tensor *parameter = j.optimizer->parameters->tensors[j.index];
+    if (ag_is_read_only(parameter))
+        return;
+    /* Weight decay stays apart from the rule, as in AdamW (Loshchilov and Hutter 2019). */
+    double decay = parameter->shape.rank > 1 ? j.optimizer->weight_decay : 0;
+    j.shrink = 1 - j.optimizer->rate * decay;
+    /* This is update_range(&j, 0, count). Threads share the range if its cost is worth it. */
+    size_t cost_of_a_weight = j.optimizer->kind->whole_tensors ? 0 : 4;
+    ag_parallel(ag_count(parameter), cost_of_a_weight, update_range, &j);
+}
+
 double nn_optimizer_step(nn_optimizer *optimizer)
 {
     const nn_parameters *parameters = optimizer->parameters;
@@ -58,18 +74,14 @@ double nn_optimizer_step(nn_optimizer *optimizer)
     }
 
     optimizer->steps++;
-    for (int i = 0; i < parameters->count; i++) {
-        ag_tensor *parameter = parameters->tensors[i];
-        if (ag_is_read_only(parameter))
-            continue;
-        /* Weight decay stays apart from the rule, as in AdamW (Loshchilov and Hutter 2019). */
-        double decay = parameter->shape.rank > 1 ? optimizer->weight_decay : 0;
-        job j = {optimizer, i, nn_clip_factor(norm, optimizer->max_norm),
-                 1 - optimizer->rate * decay};
-        /* This is update_range(&j, 0, count). Threads share the range if its cost is worth it. */
-        size_t cost_of_a_weight = optimizer->kind->whole_tensors ? 0 : 4;
-        ag_parallel(ag_count(parameter), cost_of_a_weight, update_range, &j);
-        ag_parameter_changed(parameter);
-    }
+    job j = {.optimizer = optimizer, .clip = nn_clip_factor(norm, optimizer->max_norm)};
+    if (optimizer->kind->whole_tensors) /* threads cannot share a parameter, so each takes some */
+        ag_parallel_tapes(parameters->count, update_parameter, &j);
+    else
+        for (int i = 0; i < parameters->count; i++)
+            update_parameter(&j, i);
+    for (int i = 0; i < parameters->count; i++)
+        if (!ag_is_read_only(parameters->tensors[i]))
+            ag_parameter_changed(parameters->tensors[i]);
     return norm;
 }

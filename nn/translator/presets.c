@@ -63,6 +63,7 @@ static nn_settings quick(void)
     settings.schedule = "decay";
     settings.lr = 8e-3;
     settings.smoothing = 0.1;
+    settings.shortlist = 256;
     settings.stop_after = 0;
     return settings;
 }

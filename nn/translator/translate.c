@@ -1,7 +1,5 @@
 #include "nn/translator/translate.h"
 
-#include <stdatomic.h>
-
 #include "nn/translator/review.h"
 #include "nn/translator/writing.h"
 
@@ -151,7 +149,6 @@ typedef struct {
     GPtrArray *requests; /* of all lines */
     int *starts;         /* [batches + 1]: where each batch begins among the requests */
     int batches;
-    atomic_int next_batch;
 } job;
 
 static void prepare_lines(void *work, int begin, int end)
@@ -186,13 +183,11 @@ static void form_batches(job *j, int lines)
     }
 }
 
-static void translate_batches(void *work, int thread)
+static void translate_numbered_batch(void *work, int batch)
 {
-    (void)thread;
-    job *j = work;
-    for (int batch; (batch = j->next_batch++) < j->batches;)
-        translate_batch(j->translator, j->starts[batch + 1] - j->starts[batch],
-                        (request **)j->requests->pdata + j->starts[batch], j->settings);
+    const job *j = work;
+    translate_batch(j->translator, j->starts[batch + 1] - j->starts[batch],
+                    (request **)j->requests->pdata + j->starts[batch], j->settings);
 }
 
 /* What a piece loses by going on from the translation that it last offered to its next. */
@@ -233,16 +228,17 @@ void nn_translate_all(const nn_translator *translator, int count, const char *co
 {
     g_autofree line *lines = g_new(line, count + 1);
     g_autoptr(GPtrArray) requests = g_ptr_array_new();
-    job j = {translator, settings, sources, translations, lines, requests, NULL, 0, 0};
+    job j = {translator, settings, sources, translations, lines, requests, NULL, 0};
     ag_parallel(count, NN_SENTENCE_COST, prepare_lines, &j);
     form_batches(&j, count);
 
     /* Given enough batches, a thread for each beats sharing out every op, if they can share the
      * packed weights. */
-    int threads = ag_get_threads();
-    bool apart =
-        j.batches >= 2 * threads && ag_is_read_only(translator->model->parameters.tensors[0]);
-    ag_parallel_tapes(apart ? threads : 1, translate_batches, &j);
+    if (j.batches >= 2 * ag_get_threads() && ag_is_read_only(translator->model->parameters.tensors[0]))
+        ag_parallel_tapes(j.batches, translate_numbered_batch, &j);
+    else
+        for (int batch = 0; batch < j.batches; batch++)
+            translate_numbered_batch(&j, batch);
     g_free(j.starts);
 
     for (int i = 0; i < count; i++) {
