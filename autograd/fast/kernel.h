@@ -7,7 +7,7 @@
 
 #include "autograd/fast/packing.h"
 
-enum { AG_KERNEL_ROWS = 6, AG_KERNEL_WIDTH = 16 }; /* the block of c that stays in registers */
+enum { AG_KERNEL_WIDTH = 16 }; /* of b's panels */
 
 /* c = a b, or c += a b, over `words` words of the depth. */
 typedef struct {
@@ -19,6 +19,7 @@ typedef struct {
     const ag_word *b; /* panels [words, AG_KERNEL_WIDTH], each `panel_size` after the last */
     size_t panel_size;
     const ag_real *row_scales, *column_scales; /* for whole numbers: see ag_lines */
+    const int32_t *column_offsets; /* for int8: what a's zero adds to each column's sum */
 } ag_tile;
 
 /* Whether products in that format go to ag_run_kernel here, rather than to the back end. */

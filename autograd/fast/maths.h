@@ -1,5 +1,5 @@
-/* exp, tanh, sigmoid and sums, written so that a compiler can vectorize the loops that call them.
- * It cannot do that with the C library's functions, which the double build uses. */
+/* exp, log, tanh, sigmoid and sums, written so that a compiler can vectorize the loops that call
+ * them. It cannot do that with the C library's functions, which the double build uses. */
 #ifndef AUTOGRAD_FAST_MATHS_H
 #define AUTOGRAD_FAST_MATHS_H
 
@@ -16,6 +16,11 @@
 AG_INLINE double ag_exp_of(double x)
 {
     return exp(x);
+}
+
+AG_INLINE double ag_log_of(double x)
+{
+    return log(x);
 }
 
 AG_INLINE double ag_tanh_of(double x)
@@ -52,6 +57,24 @@ AG_INLINE float ag_exp_of(float x)
 {
     float power, rest = ag_exp_parts(ag_clamp(x, -88, 89), &power);
     return power * (1 + rest);
+}
+
+/* x = 2^n m, with m between 1/√2 and √2. Then ln x = n ln 2 + 2 (s + s³/3 + s⁵/5 + ...), where
+ * s = (m - 1) / (m + 1). Numbers below 1e-38 count as 0 here, as they do in all ops. */
+AG_INLINE float ag_log_of(float x)
+{
+    uint32_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    const int32_t n = (int32_t)(bits - 0x3f3504f3) >> 23; /* those are the bits of 1/√2 */
+    bits -= (uint32_t)n << 23;
+    float m;
+    memcpy(&m, &bits, sizeof m);
+    const float s = (m - 1) / (m + 1), square = s * s;
+    const float series = 2.f / 3 + square * (2.f / 5 + square * (2.f / 7 + square * (2.f / 9)));
+    float result = n * 0.693147181f + s * (2 + square * series);
+    result = x < 0x1p-126f ? -INFINITY : result;
+    result = x < 0 ? NAN : result;
+    return x < INFINITY ? result : x;
 }
 
 /* tanh x = (e^2x - 1) / (e^2x + 1), with e^2x - 1 found without cancellation near 0. */
@@ -94,6 +117,15 @@ AG_INLINE ag_real ag_dot(int count, const ag_real *a, ptrdiff_t a_stride, const 
     ag_real sum = ag_sum_of_lanes(lanes);
     for (; i < count; i++)
         sum += a[i * a_stride] * b[i * b_stride];
+    return sum;
+}
+
+AG_INLINE ag_real ag_total(int count, const ag_real *x)
+{
+    ag_real sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (int i = 0; i < count; i++)
+        sum += x[i];
     return sum;
 }
 

@@ -1,5 +1,5 @@
 /* A packed chunk is its lines' words, and after them one number for each line: the line's scale,
- * or for int8's b, which has its scales already, the line's sum. */
+ * or for int8's b, which has its scales already, the line's offset. */
 #include "autograd/fast/operands.h"
 
 #include "autograd/fast/int8.h"
@@ -8,7 +8,8 @@
 
 static size_t words_in_a_line(const ag_operand *x)
 {
-    return x->layout.width ? ag_panel_size(x->layout, x->words) / x->layout.width : (size_t)x->words;
+    return x->layout.width ? ag_panel_size(x->layout, x->words) / x->layout.width
+                           : (size_t)x->words;
 }
 
 size_t ag_slab_bytes(const ag_operand *operand, int count)
@@ -40,9 +41,10 @@ static ag_lines lines_of(const ag_operand *x, int chunk, int first)
     return ag_lines_from(x->lines, first, chunk * x->words * ag_numbers_in_a_word(x->lines.format));
 }
 
-AG_VECTORIZED static void sum_bytes(const ag_operand *b, int count, place to)
+/* Σ (a + zero) b = Σ a b + zero Σ b, and the last term is a column's offset. */
+AG_VECTORIZED static void find_offsets(const ag_operand *b, int count, place to)
 {
-    const int width = b->layout.width;
+    const int width = b->layout.width, zero = ag_int8_activation_limit() + 1;
     memset(to.numbers, 0, count * sizeof(int32_t));
     for (int first = 0; first < count; first += width) {
         const ag_word *words = to.words + first * words_in_a_line(b);
@@ -51,6 +53,8 @@ AG_VECTORIZED static void sum_bytes(const ag_operand *b, int count, place to)
             for (int j = 0; j < width; j++)
                 for (int shift = 0; shift < 32; shift += 8)
                     sums[j] += (int32_t)(words[j] << shift) >> 24;
+        for (int j = 0; j < width; j++)
+            sums[j] *= zero;
     }
 }
 
@@ -73,7 +77,7 @@ static void pack_slab(const ag_operand *x, int chunk, int first, int count, plac
     for (int line = 0; lines.format == AG_FORMAT_INT16 && line < count; line++)
         ((ag_real *)to.numbers)[line] = line < lines.from.rows ? 1 / lines.scales[line] : 0;
     if (lines.format == AG_FORMAT_INT8 && width)
-        sum_bytes(x, count, to);
+        find_offsets(x, count, to);
 }
 
 static void pack_grains(void *job, int begin, int end)
@@ -83,20 +87,22 @@ static void pack_grains(void *job, int begin, int end)
     for (int chunk = 0; chunk < x->chunks; chunk++)
         for (int first = begin * x->grain; first < last; first += AG_MOST_LINES)
             pack_slab(x, chunk, first, last - first < AG_MOST_LINES ? last - first : AG_MOST_LINES,
-                       place_of(x, x->packed, x->count, chunk, first));
+                      place_of(x, x->packed, x->count, chunk, first));
 }
 
 void ag_pack_ahead(void *operand, ag_word *copy)
 {
     ag_operand *x = operand;
     x->packed = copy;
-    ag_parallel((x->count + x->grain - 1) / x->grain, x->grain * x->chunks * x->words, pack_grains, x);
+    ag_parallel((x->count + x->grain - 1) / x->grain, x->grain * x->chunks * x->words, pack_grains,
+                x);
 }
 
 ag_slab ag_slab_of(const ag_operand *operand, int chunk, int first, int count, ag_word *room)
 {
     if (operand->in_place)
-        return (ag_slab){first, count, .words = (ag_word *)lines_of(operand, chunk, first).from.data};
+        return (ag_slab){first, count,
+                         .words = (ag_word *)lines_of(operand, chunk, first).from.data};
     const place at = operand->packed
                          ? place_of(operand, operand->packed, operand->count, chunk, first)
                          : place_of(operand, room, count, 0, 0);

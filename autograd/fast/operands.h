@@ -18,8 +18,8 @@ typedef struct {
 typedef struct {
     int first, count; /* lines */
     const ag_word *words;
-    const ag_real *scales; /* [count], for whole numbers */
-    const int32_t *sums;   /* [count], for int8's b: the sum of each column */
+    const ag_real *scales;  /* [count], for whole numbers */
+    const int32_t *offsets; /* [count], for int8's b: see ag_tile */
 } ag_slab;
 
 /* The room that all of an operand takes, and that one chunk of `count` lines takes. */

@@ -1,5 +1,6 @@
 #include "autograd/fast/pointwise.h"
 
+#include "autograd/fast/maths.h"
 #include "autograd/scope.h"
 #include "autograd/tape.h"
 
@@ -19,22 +20,31 @@ typedef struct {
 
 /* A run whose elements do not all lie side by side goes through buffers in which they do. The
  * output's buffer starts at zero and is added back, which is what sums a broadcast gradient. */
-static void run_scattered(const walk *w, ag_real *const start[OPERANDS], int count)
+AG_VECTORIZED static void run_scattered(const walk *w, ag_real *const start[OPERANDS], int count)
 {
     const ptrdiff_t *stride = w->stride[INNER];
-    ag_real buffer[OPERANDS][BUFFER], *part[OPERANDS];
+    alignas(64) ag_real buffer[OPERANDS][BUFFER];
+    ag_real *part[OPERANDS];
     for (int done = 0; done < count; done += BUFFER) {
         int length = count - done < BUFFER ? count - done : BUFFER;
         for (int k = 0; k < OPERANDS; k++) {
             part[k] = start[k] ? start[k] + done * stride[k] : NULL;
-            if (part[k] && stride[k] != 1) {
+            if (!part[k] || stride[k] == 1)
+                continue;
+            if (k == OUT)
+                memset(buffer[k], 0, length * sizeof(ag_real));
+            else if (stride[k] != 0)
                 for (int i = 0; i < length; i++)
-                    buffer[k][i] = k == OUT ? 0 : part[k][i * stride[k]];
-                part[k] = buffer[k];
-            }
+                    buffer[k][i] = part[k][i * stride[k]];
+            else if (done == 0) /* one number, which stays for the whole run */
+                for (int i = 0; i < length; i++)
+                    buffer[k][i] = *part[k];
+            part[k] = buffer[k];
         }
         w->kernel(part[OUT], &(ag_run){length, part[A], part[B], part[Y], part[DY], w->constant});
-        if (stride[OUT] != 1)
+        if (stride[OUT] == 0)
+            *start[OUT] += ag_total(length, buffer[OUT]);
+        else if (stride[OUT] != 1)
             for (int i = 0; i < length; i++)
                 start[OUT][(done + i) * stride[OUT]] += buffer[OUT][i];
     }

@@ -22,7 +22,7 @@ typedef struct {
     bool own; /* the kernel is the one in kernel.c, not the back end's */
     ag_operand operands[2];
     int slab_lines[2]; /* the most in a slab of each */
-    int shared_out;     /* A or B */
+    int shared_out;    /* A or B */
 } plan;
 
 static int least(int a, int b)
@@ -45,15 +45,15 @@ static int round_up(int count, int unit)
 /* Writes or adds the back end's result, [rows, columns], to c, without the padding. */
 AG_VECTORIZED static void deliver(const plan *p, const ag_tile *t, const void *result, ag_slab b)
 {
-    const int columns = t->c.columns, zero = p->operands[A].lines.zero;
+    const int columns = t->c.columns;
     for (int i = 0; i < t->c.rows; i++) {
         ag_real *restrict to = t->c.data + i * t->c.row_stride;
         const float *from = (const float *)result + i * b.count;
-        if (p->format == AG_FORMAT_INT8) { /* Σ (a + zero) b = Σ a b + zero Σ b */
+        if (p->format == AG_FORMAT_INT8) {
             const int32_t *sums = (const int32_t *)from;
             const ag_real a_scale = t->row_scales[i];
             for (int j = 0; j < columns; j++)
-                to[j] = (sums[j] - zero * b.sums[j]) * a_scale * b.scales[j];
+                to[j] = (sums[j] - b.offsets[j]) * a_scale * b.scales[j];
         } else if (t->accumulate) {
             for (int j = 0; j < columns; j++)
                 to[j] += from[j];
@@ -80,11 +80,13 @@ static void multiply_tile(const plan *p, int chunk, ag_slab a, ag_slab b, void *
         .b = b.words,
         .panel_size = ag_panel_size(p->operands[B].layout, rows->words),
         .row_scales = a.scales,
-        .column_scales = b.scales};
+        .column_scales = b.scales,
+        .column_offsets = b.offsets};
     if (p->own) {
         ag_run_kernel(p->format, &tile);
     } else {
-        ag_backend.kernel(p->format, a.count, rows->words * group, b.count, a.words, b.words, result);
+        ag_backend.kernel(p->format, a.count, rows->words * group, b.count, a.words, b.words,
+                          result);
         deliver(p, &tile, result, b);
     }
 }
@@ -118,7 +120,10 @@ static void multiply_share(void *job, int begin, int end)
 /* Each new shape costs the back end a kernel, so batches of all sizes are rounded up to a few. */
 static int padded_rows(int rows)
 {
-    return round_up(rows, rows <= 6 || rows == TILE_ROWS ? 1 : rows <= 24 ? 2 : rows < TILE_ROWS ? 4 : 8);
+    return round_up(rows, rows <= 6 || rows == TILE_ROWS ? 1
+                          : rows <= 24                   ? 2
+                          : rows < TILE_ROWS             ? 4
+                                                         : 8);
 }
 
 static void cut_up(plan *p, ag_panels layout)
@@ -128,14 +133,16 @@ static void cut_up(plan *p, ag_panels layout)
     const int chunks = p->format == AG_FORMAT_INT8 ? 1 : divide_up(all_words, p->own ? 256 : 512);
     const int words = round_up(divide_up(all_words, chunks), 8);
     const bool transposed = a.column_stride != 1;
-    p->operands[A] = (ag_operand){
-        .lines = {a, p->format},
-        .count = p->own ? a.rows : padded_rows(a.rows),
-        .chunks = divide_up(all_words, words),
-        .words = words,
-        /* A transposed a is packed in whole cache lines. */
-        .grain = transposed ? 16 : a.rows > TILE_ROWS ? 8 : 2,
-        .in_place = p->own && p->format == AG_FORMAT_F32 && (!transposed || a.columns <= 32)};
+    p->operands[A] = (ag_operand){.lines = {a, p->format},
+                                  .count = p->own ? a.rows : padded_rows(a.rows),
+                                  .chunks = divide_up(all_words, words),
+                                  .words = words,
+                                  /* A transposed a is packed in whole cache lines. */
+                                  .grain = transposed           ? 16
+                                           : a.rows > TILE_ROWS ? 8
+                                                                : 2,
+                                  .in_place = p->own && p->format == AG_FORMAT_F32 &&
+                                              (!transposed || a.columns <= 32)};
     p->operands[B] = (ag_operand){.lines = {ag_matrix_transpose(b), p->format},
                                   .count = round_up(b.columns, layout.width),
                                   .chunks = p->operands[A].chunks,
@@ -148,7 +155,8 @@ static void cut_up(plan *p, ag_panels layout)
     }
     /* A few rows go through a weight so fast that the calls would count: take more at once. */
     p->slab_lines[A] = least(TILE_ROWS, p->operands[A].count);
-    p->slab_lines[B] = least((p->product.weight && a.rows <= 16 ? 8 : 1) * TILE_COLUMNS, p->operands[B].count);
+    p->slab_lines[B] =
+        least((p->product.weight && a.rows <= 16 ? 8 : 1) * TILE_COLUMNS, p->operands[B].count);
 }
 
 /* Sharing out rows, each thread must read all of b. But other ops share out rows too, so a and c
@@ -158,7 +166,8 @@ static int operand_to_share_out(const plan *p, int threads)
     const ag_matrix c = p->product.c;
     if (!p->product.weight)
         return c.rows > c.columns ? A : B;
-    return c.rows >= 12 * threads || threads == 1 || c.columns < threads * p->operands[B].grain ? A : B;
+    return c.rows >= 12 * threads || threads == 1 || c.columns < threads * p->operands[B].grain ? A
+                                                                                                : B;
 }
 
 static bool lies_along_memory(ag_matrix m)
@@ -170,7 +179,8 @@ bool ag_gemm_tiled(ag_product product, ag_format format)
 {
     static thread_local ag_arena arena;
     plan p = {product, format, .own = ag_uses_own_kernel(format)};
-    const ag_panels layout = p.own ? (ag_panels){AG_KERNEL_WIDTH, 1} : ag_backend.abilities(format).panels;
+    const ag_panels layout =
+        p.own ? (ag_panels){AG_KERNEL_WIDTH, 1} : ag_backend.abilities(format).panels;
     if (!layout.width || !lies_along_memory(product.a) || !lies_along_memory(product.b) ||
         product.c.column_stride != 1)
         return false;
@@ -181,7 +191,8 @@ bool ag_gemm_tiled(ag_product product, ag_format format)
     p.shared_out = operand_to_share_out(&p, ag_useful_threads(cost));
 
     if (product.weight)
-        b->packed = (ag_word *)ag_packed_weight(&product, format, ag_operand_bytes(b), ag_pack_ahead, b);
+        b->packed =
+            (ag_word *)ag_packed_weight(&product, format, ag_operand_bytes(b), ag_pack_ahead, b);
     ag_operand *ahead = &p.operands[1 - p.shared_out], *shared = &p.operands[p.shared_out];
     if (!ahead->packed && !ahead->in_place) {
         ag_arena_reset(&arena);

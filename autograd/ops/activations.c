@@ -97,7 +97,7 @@ ag_tensor *ag_exp(ag_tensor *x)
 AG_VECTORIZED static void log_value(ag_real *restrict y, const ag_run *run)
 {
     for (int i = 0; i < run->count; i++)
-        y[i] = log(run->a[i]);
+        y[i] = ag_log_of(run->a[i]);
 }
 
 AG_VECTORIZED static void log_gradient(ag_real *restrict dx, const ag_run *run)

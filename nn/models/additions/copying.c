@@ -53,16 +53,19 @@ static nn_prediction all_steps(const nn_model *model, nn_sequences previous, nn_
     return mix(self, prediction, words);
 }
 
-/* Smoothing spreads over the vocabulary alone: most pointers stand for no word at all. */
+/* The logits are log P already, so the cross-entropy only looks up the target's. Smoothing spreads
+ * over the vocabulary alone: most pointers stand for no word at all. */
 static ag_tensor *loss(const nn_model *, nn_prediction prediction, ag_tensor *targets,
                        double smoothing)
 {
-    ag_tensor *sharp = ag_mean(ag_cross_entropy(prediction.logits, targets));
-    if (smoothing == 0)
-        return sharp;
-    const int words = ag_size(prediction.logits, 1) - ag_size(prediction.attention, 1);
-    ag_tensor *spread = ag_mean(ag_slice(prediction.logits, 1, 0, words));
-    return ag_sub(ag_scale(sharp, 1 - smoothing), ag_scale(spread, smoothing));
+    ag_tensor *log_chances = prediction.logits; /* [rows, words + source] */
+    const int columns = ag_size(log_chances, 1), words = columns - ag_size(prediction.attention, 1);
+    ag_tensor *shares = ag_constant(AG_SHAPE(columns, 1), NULL);
+    for (int word = 0; word < words; word++)
+        shares->data[word] = smoothing / words;
+    ag_tensor *sharp = ag_take(log_chances, ag_unsqueeze(targets, 1), NULL); /* [rows, 1] */
+    ag_tensor *spread = ag_matmul(log_chances, shares);
+    return ag_scale(ag_mean(ag_add(ag_scale(sharp, 1 - smoothing), spread)), -1);
 }
 
 void nn_add_copying(nn_model *model, const nn_decoder *decoder)
