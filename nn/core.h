@@ -22,6 +22,7 @@
 #include "nn/layers/recurrent.h"
 #include "nn/layers/scan.h"
 #include "nn/layers/sequences.h"
+#include "nn/layers/shortlist.h"
 #include "nn/layers/transformer_block.h"
 #include "nn/models/architecture.h"
 #include "nn/models/config.h"

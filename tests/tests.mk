@@ -95,6 +95,10 @@ parity: $(OUT)/gradus $(call program,$(wildcard tests/parity/*.c))
 	$(PYTHON) tests/parity/model.py $(OUT)
 	$(PYTHON) tests/parity/transformer.py $(OUT)
 
+bench-avx2:
+	DNNL_MAX_CPU_ISA=AVX2 ATEN_CPU_CAPABILITY=avx2 PEER_CORETYPE=Haswell \
+	  $(MAKE) bench BUILD=$(BUILD)/avx2 CPPFLAGS=-DAG_AT_MOST_AVX2
+
 bench: $(OUT)/gradus $(call program,$(wildcard tests/bench/*.c))
 	$(PYTHON) tests/bench/bench.py $(OUT) $(or $(DATA),$(error Set DATA to the corpora's folder)) $(ARGS)
 
@@ -106,4 +110,4 @@ $(OUT)/tidy/%.ok: %.c $(OUT)/obj/%.o .clang-tidy
 	@clang-tidy-22 --quiet $< -- $(filter-out $(GCC_REPAIR),$(FLAGS)) 2>/dev/null
 	@mkdir -p $(@D) && touch $@
 
-.PHONY: have-check suites quick test check watch browser-test mutants mutants-all how-to-link list-suites template-test parity bench lint
+.PHONY: have-check suites quick test check watch browser-test mutants mutants-all how-to-link list-suites template-test parity bench bench-avx2 lint

@@ -29,7 +29,8 @@ static ag_format format_for(ag_product p)
 {
     const ag_precision wanted = ag_get_context().precision;
     const bool small = p.b.rows < 64 || p.b.columns < 64 || (p.c.rows < 32 && !p.weight);
-    return !ag_has_precision(wanted) || (wanted == AG_INT16 && small) ? AG_FORMAT_F32 : (ag_format)wanted;
+    return !ag_has_precision(wanted) || (wanted == AG_INT16 && small) ? AG_FORMAT_F32
+                                                                      : (ag_format)wanted;
 }
 
 static bool suits_blas(ag_product p)
@@ -39,14 +40,15 @@ static bool suits_blas(ag_product p)
 }
 
 /* Returns false if plain loops would do as well. */
-static bool through_library(ag_product p)
+static bool through_kernel(ag_product p)
 {
     const size_t size = (size_t)p.c.rows * p.b.rows * p.b.columns;
     if (size < 4096 || p.c.columns == 1 || p.a.columns == 1)
         return false;
     /* Packing b pays if many rows will meet it, in this product or in later ones. */
-    bool worth_packing = p.weight || (ag_uses_own_kernel(AG_FORMAT_F32) ? p.c.rows >= 3 : p.c.rows >= 8 && size >= 1 << 18);
-    if (worth_packing && ag_gemm_tiled(p, format_for(p)))
+    const bool large =
+        ag_uses_own_kernel(AG_FORMAT_F32) ? p.c.rows >= 3 : p.c.rows >= 8 && size >= 1 << 18;
+    if ((p.weight || large) && ag_gemm_tiled(p, format_for(p)))
         return true;
     if (!ag_backend.multiply || (p.c.rows == 1 && !p.weight) || !suits_blas(p))
         return false;
@@ -69,6 +71,6 @@ void ag_gemm(ag_product product)
     if (product.c.columns == 1 ? product.a.column_stride != 1 : product.c.column_stride != 1)
         product = (ag_product){ag_matrix_transpose(product.b), ag_matrix_transpose(product.a),
                                ag_matrix_transpose(product.c), product.accumulate, NULL};
-    if (!through_library(product))
+    if (!through_kernel(product))
         ag_gemm_loops(product);
 }

@@ -14,7 +14,7 @@ bool ag_has_fast_bf16(void); /* ag_has_precision(AG_BF16) */
 /* What does large products in that format, and with which instructions (NULL if nothing does). */
 const char *ag_products_by(ag_format format, const char **instructions);
 
-/* Through the matrix library where it is built in and faster, otherwise through ag_gemm_loops. */
+/* Through a kernel where there is one and it is faster, otherwise through ag_gemm_loops. */
 void ag_gemm(ag_product product);
 
 #endif

@@ -18,7 +18,7 @@ typedef struct {
     ptrdiff_t row_stride, word_stride;
     const ag_word *b; /* panels [words, AG_KERNEL_WIDTH], each `panel_size` after the last */
     size_t panel_size;
-    const ag_real *row_scales, *column_scales; /* for whole numbers: see ag_lines */
+    const ag_real *row_scales, *column_scales; /* what a whole number of each line is worth */
     const int32_t *column_offsets; /* for int8: what a's zero adds to each column's sum */
 } ag_tile;
 

@@ -60,19 +60,20 @@ AG_INLINE float ag_exp_of(float x)
 }
 
 /* x = 2^n m, with m between 1/√2 and √2. Then ln x = n ln 2 + 2 (s + s³/3 + s⁵/5 + ...), where
- * s = (m - 1) / (m + 1). Numbers below 1e-38 count as 0 here, as they do in all ops. */
+ * s = (m - 1) / (m + 1). */
 AG_INLINE float ag_log_of(float x)
 {
+    const float lifted = x * (x < 1e-30f ? 0x1p32f : 1); /* the tiniest floats have another form */
     uint32_t bits;
-    memcpy(&bits, &x, sizeof bits);
+    memcpy(&bits, &lifted, sizeof bits);
     const int32_t n = (int32_t)(bits - 0x3f3504f3) >> 23; /* those are the bits of 1/√2 */
     bits -= (uint32_t)n << 23;
     float m;
     memcpy(&m, &bits, sizeof m);
     const float s = (m - 1) / (m + 1), square = s * s;
     const float series = 2.f / 3 + square * (2.f / 5 + square * (2.f / 7 + square * (2.f / 9)));
-    float result = n * 0.693147181f + s * (2 + square * series);
-    result = x < 0x1p-126f ? -INFINITY : result;
+    float result = (n - (x < 1e-30f ? 32 : 0)) * 0.693147181f + s * (2 + square * series);
+    result = x == 0 ? -INFINITY : result;
     result = x < 0 ? NAN : result;
     return x < INFINITY ? result : x;
 }

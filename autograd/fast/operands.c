@@ -74,6 +74,7 @@ static void pack_slab(const ag_operand *x, int chunk, int first, int count, plac
         ag_pack_panels(lines, x->layout, count / width, x->words, to.words);
     else
         ag_pack_rows(lines, count, x->words, to.words);
+    /* A kernel goes the other way, from whole numbers to floats. */
     for (int line = 0; lines.format == AG_FORMAT_INT16 && line < count; line++)
         ((ag_real *)to.numbers)[line] = line < lines.from.rows ? 1 / lines.scales[line] : 0;
     if (lines.format == AG_FORMAT_INT8 && width)

@@ -33,11 +33,12 @@ static inline size_t ag_panel_size(ag_panels layout, int words)
 typedef struct {
     ag_matrix from; /* [lines, depth]; one of its strides is 1 */
     ag_format format;
-    const ag_real *scales; /* [lines]: a whole number is round(number / scale) + zero */
+    /* [lines]. A byte is round(number / scale) + zero, and an int16 is round(number * scale). */
+    const ag_real *scales;
     int zero;
 } ag_lines;
 
-/* Sets the int16 scales of `count` lines, for their first `words` words, and 0 past the end. Each
+/* Sets the int16 scales of `count` lines, for their first `words` words. Each
  * line gets the length 32,766 as a vector. So each of its numbers fits 16 bits, and by the
  * Cauchy-Schwarz inequality the dot product of two lines fits 32. */
 void ag_find_int16_scales(ag_matrix lines, int count, int words, ag_real *scales);

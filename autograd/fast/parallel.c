@@ -18,7 +18,9 @@ enum { WORK_PER_THREAD = 1 << 14 };
 
 const char *ag_loop_instructions(void)
 {
-#if defined(AG_PICKS_INSTRUCTIONS)
+#if defined(AG_AT_MOST_AVX2)
+    return "at most AVX2";
+#elif defined(AG_PICKS_INSTRUCTIONS)
     return __builtin_cpu_supports("avx512f") ? "AVX-512"
            : __builtin_cpu_supports("avx2")  ? "AVX2"
                                              : "SSE2";

@@ -27,6 +27,8 @@ void ag_parallel_tapes(int count, void (*work)(void *job, int index), void *job)
 #endif
 #ifndef AG_PICKS_INSTRUCTIONS
 #define AG_VECTORIZED
+#elif defined(AG_AT_MOST_AVX2) /* for timing a laptop's instructions on a server */
+#define AG_VECTORIZED __attribute__((target_clones("arch=x86-64-v3", "default")))
 #elif defined(__clang__)
 #define AG_VECTORIZED __attribute__((target_clones("avx512f", "avx2", "default")))
 #else

@@ -11,10 +11,9 @@ from runs import Bench
 PARTS = {
     part.__name__: part
     for part in (
-        training.classic,
-        training.lesson,
+        training.presets,
         training.sizes,
-        training.avx2,
+        training.default,
         training.alone,
         training.scaling,
         translation.translating,
@@ -30,8 +29,9 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--threads", type=int, default=os.cpu_count())
+    parser.add_argument("--earlier", type=Path, help="another gradus, to time its default training")
     a = parser.parse_args()
-    bench = Bench(a.build, a.data, a.repeats, a.threads)
+    bench = Bench(a.build, a.data, a.repeats, a.threads, a.earlier)
     print("The matrix peak in GFLOP/s: {f32} in f32, {bf16} in bf16".format(**bench.driver("peak")))
     for name in a.only:
         PARTS[name](bench)

@@ -17,6 +17,25 @@ def shifted(target: Tensor) -> Tensor:
     return torch.cat([torch.full_like(target[:, :1], SOS), target[:, :-1]], 1)
 
 
+class Shortlist:
+    """A sampled softmax, as in nn/layers/shortlist.h. It scores all words if `common` is 0."""
+
+    def __init__(self, words: int, common: int):
+        self.chances = (common / torch.arange(words)).clamp(max=1) if common else None
+
+    def __call__(
+        self, features: Tensor, weight: Tensor, bias: Tensor, targets: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """The logits, and the targets as their columns."""
+        if self.chances is None:
+            return F.linear(features, weight, bias), targets
+        chances = self.chances.index_fill(0, targets, 1)
+        drawn = (chances.double().cumsum(0) + torch.rand(1)).long()
+        words = drawn.diff(prepend=drawn.new_zeros(1)).nonzero()[:, 0]
+        bias = bias.index_select(0, words) - chances[words].log()
+        return F.linear(features, weight.index_select(0, words), bias), drawn[targets] - 1
+
+
 class Recurrent(nn.Module):
     def __init__(self, a: Namespace, sources: int, targets: int):
         super().__init__()
@@ -121,17 +140,22 @@ class Recurrent(nn.Module):
         logits: Tensor = self.out(self.drop(self.pre(features)))
         return logits
 
-    def forward(self, source: Tensor, target: Tensor) -> Tensor:
+    def forward(self, source: Tensor, target: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The last layer's input for the real tokens, its weight and its bias."""
+        features = self.features(source, target)[target != PAD]
+        return self.drop(self.pre(features)), self.out.weight, self.out.bias
+
+    def features(self, source: Tensor, target: Tensor) -> Tensor:
         memory, state = self.encode(source)
         if self.whole is not None:
             x = self.drop(self.tgt(shifted(target)) * self.scale)
             hs = self.whole(x, (state[0][None], state[1][None]))[0]
-            return self.logits(torch.cat([hs, self.attend_all(hs, memory)], 2)[target != PAD])
+            return torch.cat([hs, self.attend_all(hs, memory)], 2)
         rows = []
         for x in self.gates(shifted(target)).unbind(1):
             features, state = self.step(x, state, memory)
             rows.append(features)
-        return self.logits(torch.stack(rows, 1)[target != PAD])
+        return torch.stack(rows, 1)
 
     def load_gradus(self, w: dict[str, Tensor]) -> None:
         """Takes the weights of a one-layer LSTM model that Gradus trained."""
@@ -201,7 +225,7 @@ class Transformer(nn.Module):
         )
         return x
 
-    def forward(self, source: Tensor, target: Tensor) -> Tensor:
+    def forward(self, source: Tensor, target: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         states = self.body(
             self.embed(self.src, source),
             self.embed(self.tgt, shifted(target)),
@@ -210,4 +234,4 @@ class Transformer(nn.Module):
             src_key_padding_mask=source == PAD,
             memory_key_padding_mask=source == PAD,
         )
-        return F.linear(states[target != PAD], self.tgt.weight, self.bias)
+        return states[target != PAD], self.tgt.weight, self.bias

@@ -1,4 +1,4 @@
-"""Times training in PyTorch, with length buckets, fused Adam and, for bf16, autocast.
+"""Times training in PyTorch, with length buckets, fused Adam or Muon and, for bf16, autocast.
 
 Usage: peer_train.py PAIRS SETTINGS STEPS THREADS
 
@@ -15,7 +15,7 @@ from collections import Counter
 
 import torch
 from nltk.tokenize.treebank import TreebankWordTokenizer
-from peer_models import EOS, PAD, UNK, Recurrent, Transformer
+from peer_models import EOS, PAD, UNK, Recurrent, Shortlist, Transformer
 from torch import Tensor, nn
 
 
@@ -47,6 +47,32 @@ def batches(pairs: list[tuple[Tensor, Tensor]], size: int, count: int) -> list[l
     return [[pad(list(side), True) for side in zip(*c, strict=True)] for c in chunks[:count]]
 
 
+class Muon:
+    """PyTorch's own always works in bf16, which is very slow where the processor lacks it."""
+
+    def __init__(self, matrices: list[Tensor], a: Namespace):
+        self.a, self.means = a, {weight: torch.zeros_like(weight) for weight in matrices}
+
+    @torch.no_grad()
+    def step(self) -> None:
+        a = self.a
+        for weight, mean in self.means.items():
+            if weight.grad is None:
+                continue
+            torch.add(weight.grad, mean, alpha=a.muon_momentum, out=mean)
+            x = weight.grad.add_(mean, alpha=a.muon_momentum)
+            x.div_(x.flatten().dot(x.flatten()).sqrt() + 1e-12)
+            tall = x.shape[0] > x.shape[1]
+            x = x.bfloat16() if a.precision == "bf16" else x
+            for _ in range(int(a.muon_steps)):
+                square = x.T @ x if tall else x @ x.T
+                factor = square.addmm(square, square, beta=-4.775, alpha=2.0315)
+                factor.diagonal().add_(3.4445)
+                x = x @ factor if tall else factor @ x
+            rate = a.lr * a.muon_gain * max(x.shape) ** 0.5
+            weight.mul_(1 - a.lr * a.weight_decay).sub_(x, alpha=rate)
+
+
 def main() -> None:
     a = Namespace(**{name.replace("-", "_"): v for name, v in json.loads(sys.argv[2]).items()})
     torch.set_num_threads(int(sys.argv[4]))
@@ -62,19 +88,25 @@ def main() -> None:
 
     kind = Transformer if a.architecture == "transformer" else Recurrent
     model = kind(a, source_words, target_words)
-    optimizer = torch.optim.AdamW(model.parameters(), a.lr, weight_decay=a.weight_decay, fused=True)
+    tables = {model.src.weight, model.tgt.weight}
+    to_muon = {w for w in model.parameters() if a.optimizer == "muon" and w.dim() == 2} - tables
+    muon = Muon(list(to_muon), a)
+    others = [w for w in model.parameters() if w not in to_muon]
+    adam = torch.optim.AdamW(others, a.lr, weight_decay=a.weight_decay, fused=True)
+    shortlist = Shortlist(target_words, a.shortlist)
     for _ in range(2):
         tokens, start = 0, time.perf_counter()
         for source, target in work:
             real = target[target != PAD]
             with torch.autocast("cpu", torch.bfloat16, enabled=a.precision == "bf16"):
-                loss = nn.functional.cross_entropy(
-                    model(source, target), real, label_smoothing=a.smoothing
-                )
-            optimizer.zero_grad()
+                features, weight, bias = model(source, target)
+                logits, columns = shortlist(features, weight, bias, real)
+                loss = nn.functional.cross_entropy(logits, columns, label_smoothing=a.smoothing)
+            model.zero_grad()
             torch.autograd.backward(loss)
             nn.utils.clip_grad_norm_(model.parameters(), 1, foreach=True)
-            optimizer.step()
+            adam.step()
+            muon.step()
             tokens += len(real)
     speed = tokens / (time.perf_counter() - start)
     print(

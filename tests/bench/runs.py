@@ -20,6 +20,7 @@ COMMAND_ENVIRONMENT = {k: v for k, v in os.environ.items() if k != "GOMP_SPINCOU
 # PyTorch's best showing: the allocator keeps its memory, and OpenBLAS chooses its own kernels.
 PEER_ENVIRONMENT = {
     **{k: v for k, v in os.environ.items() if not k.startswith(("OPENBLAS_", "GOMP_"))},
+    **({"OPENBLAS_CORETYPE": kernels} if (kernels := os.getenv("PEER_CORETYPE")) else {}),
     "MALLOC_MMAP_THRESHOLD_": "1000000000",
     "MALLOC_TRIM_THRESHOLD_": "4000000000",
     "PYTHONWARNINGS": "ignore",
@@ -40,10 +41,8 @@ def run(command: list[object], environment: Mapping[str, str]) -> Report:
         return {**json.loads(output.readlines()[-1]), "megabytes": kilobytes / 1024}
 
 
-def peer(script: str, *arguments: object, environment: Mapping[str, str] | None = None) -> Report:
-    return run(
-        [sys.executable, HERE / script, *arguments], PEER_ENVIRONMENT | dict(environment or {})
-    )
+def peer(script: str, *arguments: object) -> Report:
+    return run([sys.executable, HERE / script, *arguments], PEER_ENVIRONMENT)
 
 
 @dataclass
@@ -52,6 +51,7 @@ class Bench:
     data: Path
     repeats: int
     threads: int
+    earlier: Path | None
 
     @property
     def folder(self) -> Path:
@@ -63,11 +63,8 @@ class Bench:
         command = [str(self.build / "gradus"), *map(str, arguments)]
         return subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout
 
-    def driver(
-        self, name: str, *arguments: object, environment: Mapping[str, str] | None = None
-    ) -> Report:
-        program = self.build / "programs/tests/bench" / name
-        return run([program, *arguments], os.environ | dict(environment or {}))
+    def driver(self, name: str, *arguments: object) -> Report:
+        return run([self.build / "programs/tests/bench" / name, *arguments], os.environ)
 
     def pairs(self, *files: str, joined: int = 1, copies: int = 1) -> Path:
         """A corpus as source, tab, target, with each `joined` pairs made into one."""

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from runs import Bench, Report, heading, peer, row, run
+from runs import COMMAND_ENVIRONMENT, Bench, Report, heading, peer, row, run
 
 TATOEBA = "tatoeba-cmn/train.txt"
 LESSON_SIZE = {"embed": 32, "hidden": 64, "batch": 16, "min-count": 10}
-AVX2 = {"DNNL_MAX_CPU_ISA": "AVX2", "ATEN_CPU_CAPABILITY": "avx2", "OPENBLAS_CORETYPE": "Haswell"}
-LIKE_THE_PEER: Report = {"optimizer": "adam", "batch": 64, "prose": False, "word-dropout": 0}
-COLUMNS = "work", "Gradus", "peer", "ratio", "of peak", "Gradus MB", "peer MB"
+# The twins follow the presets, but do not vary the text that they train on.
+PLAIN_TEXT: Report = {"prose": False, "word-dropout": 0, "swap": 0}
+COLUMNS = "work", "peer", "Gradus", "ratio", "of peak", "16 bits", "ratio", "Gradus MB", "peer MB"
 
 
 @dataclass
@@ -23,106 +23,89 @@ class Work:
     steps: int
     settings: Report = field(default_factory=dict)
     preset: str = "classic"
-    environment: dict[str, str] = field(default_factory=dict)
 
 
 def ours(bench: Bench, work: Work, precision: str, threads: int = 0) -> Report:
     settings = json.dumps(work.settings | {"precision": precision})
     arguments = work.pairs, work.preset, settings, work.steps, threads or bench.threads
-    return bench.driver("train", *arguments, environment=work.environment)
+    return bench.driver("train", *arguments)
 
 
-def compare(
-    bench: Bench, name: str, work: Work, precision: str, variants: list[tuple[str, int]]
-) -> None:
-    """Gradus against the fastest of the peer's variants: each a precision and a thread count."""
-    settings = ours(bench, replace(work, steps=1), precision)["settings"]
+def compare(bench: Bench, name: str, work: Work, also_one_thread: bool = False) -> None:
+    """In f32 on both sides; then Gradus's default precision against the peer's faster one."""
+    settings = ours(bench, replace(work, steps=1), "auto")["settings"]
 
-    def theirs(variant: tuple[str, int]) -> Report:
-        chosen = json.dumps(settings | {"precision": variant[0]})
-        return peer(
-            "peer_train.py",
-            work.pairs,
-            chosen,
-            work.steps,
-            variant[1],
-            environment=work.environment,
-        )
+    def theirs(precision: str) -> Report:
+        chosen = json.dumps(settings | {"precision": precision})
+        reports = [
+            peer("peer_train.py", work.pairs, chosen, work.steps, threads)
+            for threads in {bench.threads, 1 if also_one_thread else bench.threads}
+        ]
+        return max(reports, key=lambda report: report["tokens_per_second"])
 
-    best = (
-        variants[0]
-        if len(variants) == 1
-        else max(variants, key=lambda v: theirs(v)["tokens_per_second"])
+    reports = bench.in_turn(
+        partial(ours, bench, work, "f32"),
+        partial(ours, bench, work, "auto"),
+        *(partial(theirs, p) for p in ("f32", "bf16") if p in ("f32", settings["precision"])),
     )
-    a, b = bench.in_turn(partial(ours, bench, work, precision), partial(theirs, best))
-    peak = bench.driver("peak", environment=work.environment)[settings["precision"]]
+    full, default, *peers = (report["tokens_per_second"] for report in reports)
+    peak = bench.driver("peak")["f32"]
     row(
         name,
-        f"{a['tokens_per_second']:,.0f} {settings['precision']}",
-        f"{b['tokens_per_second']:,.0f} {best[0]}" + (", 1 thread" if best[1] == 1 else ""),
-        f"{a['tokens_per_second'] / b['tokens_per_second']:.2f}",
-        f"{a['gflops'] / peak:.0%}" if peak else "",
-        f"{a['megabytes']:,.0f}",
-        f"{b['megabytes']:,.0f}",
+        " or ".join(f"{speed:,.0f}" for speed in peers),
+        f"{full:,.0f}",
+        f"{full / peers[0]:.2f}",
+        f"{reports[0]['gflops'] / peak:.0%}" if peak else "",
+        f"{default:,.0f} {settings['precision']}",
+        f"{default / max(peers):.2f}",
+        f"{reports[1]['megabytes']:,.0f}",
+        f"{reports[-1]['megabytes']:,.0f}",
     )
 
 
-def precisions(bench: Bench) -> list[str]:
-    return ["f32", "bf16"] if bench.driver("peak")["bf16"] else ["f32"]
-
-
-def classic(bench: Bench) -> None:
-    heading("The classic model: target tokens a second", *COLUMNS)
-    for precision in precisions(bench):
-        compare(
-            bench,
-            "classic",
-            Work(bench.pairs(TATOEBA), 40),
-            precision,
-            [(precision, bench.threads)],
-        )
-
-
-def lesson(bench: Bench) -> None:
-    heading("The lessons' size: target tokens a second", *COLUMNS)
-    variants = [(p, threads) for p in precisions(bench) for threads in (1, bench.threads)]
-    for precision in precisions(bench):
-        compare(
-            bench, "lesson size", Work(bench.pairs(TATOEBA), 200, LESSON_SIZE), precision, variants
-        )
+def presets(bench: Bench) -> None:
+    heading("The presets: target tokens a second", *COLUMNS)
+    pairs = bench.pairs(TATOEBA)
+    compare(bench, "quick", Work(pairs, 40, PLAIN_TEXT, "quick"))
+    compare(bench, "transformer", Work(pairs, 16, PLAIN_TEXT, "transformer"))
+    compare(bench, "classic", Work(pairs, 16))
+    compare(bench, "a lesson's size", Work(pairs, 300, LESSON_SIZE), also_one_thread=True)
 
 
 def sizes(bench: Bench) -> None:
-    heading("Other sizes, against the peer's faster precision: target tokens a second", *COLUMNS)
+    heading("The classic model with a change: target tokens a second", *COLUMNS)
     pairs = bench.pairs(TATOEBA)
+    middle = {"embed": 96, "hidden": 160, "batch": 32, "min-count": 2}
+    multi30k = bench.pairs("multi30k/train.de", "multi30k/train.en")
     works = {
-        "widths 200 and 333, batch 50": Work(pairs, 20, {"embed": 200, "hidden": 333, "batch": 50}),
-        "GRU": Work(pairs, 16, {"cell": "gru"}),
-        "two layers": Work(pairs, 16, {"layers": 2}),
-        "no attention": Work(pairs, 16, {"attention": "none"}),
-        "dot": Work(pairs, 16, {"attention": "dot"}),
-        "general": Work(pairs, 16, {"attention": "general"}),
-        "Multi30k": Work(
-            bench.pairs("multi30k/train.de", "multi30k/train.en"), 8, {"min-count": 2}
-        ),
-        "100 tokens, batch 16": Work(bench.pairs(TATOEBA, joined=10), 2, {"batch": 16}),
-        "quick": Work(pairs, 40, LIKE_THE_PEER, "quick"),
-        "transformer": Work(pairs, 16, LIKE_THE_PEER, "transformer"),
+        "widths 200 and 333, batch 50": Work(pairs, 16, {"embed": 200, "hidden": 333, "batch": 50}),
+        "widths 96 and 160, batch 32": Work(pairs, 40, middle),
+        "those with a GRU": Work(pairs, 40, middle | {"cell": "gru"}),
+        "those with two layers": Work(pairs, 40, middle | {"layers": 2}),
+        "those with no attention": Work(pairs, 40, middle | {"attention": "none"}),
+        "those on Multi30k": Work(multi30k, 30, middle),
+        "those on 100 tokens": Work(bench.pairs(TATOEBA, joined=10), 3, middle),
     }
-    variants = [(precision, bench.threads) for precision in precisions(bench)]
     for name, work in works.items():
-        compare(bench, name, work, "auto", variants)
+        compare(bench, name, work)
 
 
-def avx2(bench: Bench) -> None:
-    heading("With both sides' libraries held to AVX2: target tokens a second", *COLUMNS)
-    compare(
-        bench,
-        "classic",
-        Work(bench.pairs(TATOEBA), 16, environment=AVX2),
-        "f32",
-        [("f32", bench.threads)],
-    )
+def default(bench: Bench) -> None:
+    heading("The default training, from command to saved model", "command", "seconds", "BLEU")
+    train, valid, test = (bench.data / f"tatoeba-cmn/{p}.txt" for p in ("train", "valid", "test"))
+
+    def whole(command: Path) -> Report:
+        model, start = bench.folder / "default.safetensors", time.perf_counter()
+        flags = "--threads", bench.threads, "--force", "--json", "--out", model
+        run([command, "train", train, "--valid", valid, *flags], COMMAND_ENVIRONMENT)
+        seconds = time.perf_counter() - start
+        scores = run([command, "evaluate", model, test, "--beam", 5, "--json"], os.environ)
+        return {"seconds": seconds, "bleu": scores["bleu"]}
+
+    commands = [bench.build / "gradus", *([bench.earlier] if bench.earlier else [])]
+    reports = bench.in_turn(*(partial(whole, command) for command in commands))
+    for command, report in zip(commands, reports, strict=True):
+        row(command, f"{report['seconds']:.1f}", f"{report['bleu']:.1f}")
 
 
 def alone(bench: Bench) -> None:
@@ -137,8 +120,8 @@ def alone(bench: Bench) -> None:
             )
 
     small = Work(work.pairs, 200, LESSON_SIZE)
-    quick = Work(work.pairs, 40, preset="quick")
-    stock, *others, small_stock, small_peephole, quick_stock, quick_steps = bench.in_turn(
+    quick = Work(work.pairs, 60, preset="quick")
+    stock, *others, small_stock, small_peephole, quick_stock, quick_steps, copying = bench.in_turn(
         partial(ours, bench, work, "auto"),
         partial(ours, bench, work, "auto", 1),
         partial(ours, bench, replace(work, settings={"cell": "peephole"}), "auto"),
@@ -147,6 +130,7 @@ def alone(bench: Bench) -> None:
         partial(ours, bench, replace(small, settings=LESSON_SIZE | {"cell": "peephole"}), "auto"),
         partial(ours, bench, quick, "auto"),
         partial(ours, bench, replace(quick, settings={"all-steps": False}), "auto"),
+        partial(ours, bench, replace(quick, settings={"copy": True}), "auto"),
     )
     for name, a, b in [
         (f"classic, {bench.threads} threads against one", stock, others[0]),
@@ -154,6 +138,7 @@ def alone(bench: Bench) -> None:
         ("the same at the lessons' size", small_peephole, small_stock),
         ("classic, one of two trainings at once against one alone", others[2], stock),
         ("quick with only `encode` and `step`, against the stock one", quick_steps, quick_stock),
+        ("quick with --copy, against without", copying, quick_stock),
     ]:
         speeds = a["tokens_per_second"], b["tokens_per_second"]
         row(name, *(f"{speed:,.0f}" for speed in speeds), f"{speeds[0] / speeds[1]:.2f}")

@@ -31,8 +31,9 @@ portability: $(BUILD)/onednn1/include/dnnl.h
 	$(call expect,OpenBLAS) $(MAKE) suites PRODUCTS=cblas
 	$(call expect,OpenBLAS) $(MAKE) suites T=backend ONEDNN=$(BUILD)/onednn1
 	for folder in $(ONEDNNS) ''; do for most in ALL AVX2; do \
-	  $(call expect,oneDNN,f32 int8) DNNL_MAX_CPU_ISA=$$most $(MAKE) suites CORE_ONLY=1 ONEDNN=$$folder || exit; \
+	  $(call expect,oneDNN,f32 int8) DNNL_MAX_CPU_ISA=$$most $(MAKE) suites CORE_ONLY=1 PRODUCTS=onednn ONEDNN=$$folder || exit; \
 	done; done
+	$(call expect,oneDNN,f32 int16 int8) DNNL_MAX_CPU_ISA=AVX2 $(MAKE) suites CORE_ONLY=1
 	$(MAKE) quick CC=clang-22 BUILD=$(BUILD)/clang
 	for suite in gemm int8 ops; do $(MAKE) suites T=$$suite EMULATOR='qemu-x86_64 -cpu Nehalem' || exit; done
 	@$(MAKE) arm64-test

@@ -21,11 +21,13 @@ $(foreach name,$(CANDIDATES),$(if $(BACKEND),, \
 $(if $(BACKEND),,$(error PRODUCTS=$(PRODUCTS) cannot be built here. It can be onednn (which needs \
   libdnnl-dev, of version 2 or 3), cblas (libopenblas-openmp-dev, or macOS) or loops))
 
-BACKEND_FLAGS := $(filter -isystem%,$(subst -isystem ,-isystem,$(FOUND)))
+# A library that is named does every product, even where kernel.c would be faster.
+BACKEND_FLAGS := $(filter -isystem%,$(subst -isystem ,-isystem,$(FOUND))) $(if $(PRODUCTS),-DAG_NO_OWN_KERNEL)
 BACKEND_LIBS := $(filter-out -isystem% -lm,$(subst -isystem ,-isystem,$(FOUND)))
 OTHER_BACKENDS := $(filter-out %/$(BACKEND).c,$(wildcard autograd/fast/backends/*.c))
 NO_LIBRARY := $(if $(PLAIN)$(DOUBLE)$(PRODUCTS),,$(filter loops,$(BACKEND)))
 
-# Only this one file is compiled again when the choice changes.
-$(OUT)/obj/autograd/fast/backends/$(BACKEND).o: $(OUT)/backend
-$(OUT)/obj/autograd/fast/backends/%.o: FLAGS += $(BACKEND_FLAGS)
+# Only these files are compiled again when the choice changes.
+CHOSEN_OBJECTS := $(OUT)/obj/autograd/fast/backends/$(BACKEND).o $(OUT)/obj/autograd/fast/kernel.o
+$(CHOSEN_OBJECTS): $(OUT)/backend
+$(OUT)/obj/autograd/fast/backends/%.o $(OUT)/obj/autograd/fast/kernel.o: FLAGS += $(BACKEND_FLAGS)

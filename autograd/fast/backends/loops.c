@@ -1,4 +1,4 @@
-/* No library: every product goes through the loops in gemm.c. */
+/* No library: every product goes through the loops in autograd/fast/loops.c. */
 #include "autograd/fast/backend.h"
 #include "autograd/fast/parallel.h"
 

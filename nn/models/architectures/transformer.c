@@ -82,11 +82,12 @@ static nn_decoding encode(const nn_model *model, nn_sequences source)
     return decoding;
 }
 
-/* x is embedded tokens, `seen` is the mask of their self-attention, and `cache` may be NULL. */
+/* x is embedded tokens, `seen` is the mask of their self-attention, and the last two may be NULL.
+ */
 static nn_prediction run_decoder(const transformer *self, nn_sequences x, ag_tensor *seen,
-                                 const nn_decoding *decoding, nn_bundle *cache)
+                                 const nn_bundle *source, nn_bundle *cache,
+                                 const nn_shortlist *shortlist)
 {
-    const nn_bundle *source = &decoding->memory;
     ag_tensor *real = nn_key_mask(source->part[MASK]), *weights = NULL;
     for (int layer = 0; layer < self->config.layers; layer++) {
         const nn_block *block = &self->decoder.blocks[layer];
@@ -102,7 +103,7 @@ static nn_prediction run_decoder(const transformer *self, nn_sequences x, ag_ten
     nn_linear output = self->output;
     if (self->config.tie)
         output.weight = ag_transpose(self->decoder.embedding.table, 0, 1);
-    output = nn_shortlist_layer(decoding->shortlist, output);
+    output = nn_shortlist_layer(shortlist, output);
     ag_tensor *features = nn_layer_norm_forward(&self->decoder.norm, x.rows);
     ag_tensor *logits = nn_linear_forward(&output, features); /* [tokens, words] */
 
@@ -116,7 +117,8 @@ static nn_prediction all_steps(const nn_model *model, nn_sequences previous, nn_
     const transformer *self = (const transformer *)model;
     ag_tensor *positions = nn_token_sinusoids(previous.packing, self->config.embed);
     nn_sequences x = nn_with_rows(previous, embed(self, &self->decoder, previous.rows, positions));
-    return run_decoder(self, x, nn_causal_mask(previous.packing->steps), &decoding, NULL);
+    return run_decoder(self, x, nn_causal_mask(previous.packing->steps), &decoding.memory, NULL,
+                       decoding.shortlist);
 }
 
 static nn_prediction step(const nn_model *model, ag_tensor *previous, nn_decoding *decoding)
@@ -128,8 +130,8 @@ static nn_prediction step(const nn_model *model, ag_tensor *previous, nn_decodin
     *seen = ag_concat(*seen, ag_add(zeros, ag_scalar(1)), 1);
 
     ag_tensor *x = embed(self, &self->decoder, previous, nn_sinusoids(time, self->config.embed));
-    return run_decoder(self, nn_one_token_each(x), nn_key_mask(*seen), decoding,
-                       &decoding->state);
+    return run_decoder(self, nn_one_token_each(x), nn_key_mask(*seen), &decoding->memory,
+                       &decoding->state, NULL);
 }
 
 static stack stack_new(transformer *self, int vocabulary, bool decoder)

@@ -17,7 +17,9 @@ static void begin(nn_listener *listener, const nn_progress *progress)
 static void before_update(nn_listener *listener, const nn_progress *progress)
 {
     (void)progress;
-    ((profiler *)listener)->update_start = g_get_monotonic_time();
+    profiler *self = (profiler *)listener;
+    ag_remove_observer(&self->profile.observer); /* or a rule's own ops would count twice */
+    self->update_start = g_get_monotonic_time();
 }
 
 static void after_update(nn_listener *listener, const nn_progress *progress)
@@ -25,6 +27,7 @@ static void after_update(nn_listener *listener, const nn_progress *progress)
     profiler *self = (profiler *)listener;
     ag_profile_add(&self->profile, "optimizer",
                    (g_get_monotonic_time() - self->update_start) * 1e-6);
+    ag_add_observer(&self->profile.observer);
     if (progress->epoch_step == progress->epoch_steps)
         ag_profile_stop(&self->profile);
 }

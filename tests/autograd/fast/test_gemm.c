@@ -80,6 +80,41 @@ TEST(bf16_rounds_the_inputs_and_is_otherwise_right)
     ck_assert_double_lt(worst, 0.1);
 }
 
+/* A number is off by at most 1 / 65,532 of its line's length, which here is 13 or less. */
+TEST(int16_rounds_the_inputs_and_is_otherwise_right)
+{
+    ag_set_precision(AG_INT16);
+    double worst = worst_of_many(ag_gemm);
+    ck_assert_int_eq(worst > 1e-4, ag_has_precision(AG_INT16));
+    ck_assert_double_lt(worst, 0.01);
+}
+
+/* Lines that are alike give the largest sums, and one number alone the largest whole number. */
+TEST(int16_overflows_nowhere_and_each_line_keeps_its_own_scale)
+{
+    enum { SIDE = 70, DEPTH = 1100, ALONE = 3, ZEROS = 4, NOT_A_NUMBER = 5 };
+    ag_set_precision(AG_INT16);
+    for (int transposed = 0; transposed < 2; transposed++) {
+        ag_tensor *x =
+            ag_constant(transposed ? AG_SHAPE(DEPTH, SIDE) : AG_SHAPE(SIDE, DEPTH), NULL);
+        x = transposed ? ag_transpose(x, 0, 1) : x;
+        for (int i = 0; i < SIDE; i++)
+            for (int k = 0; k < (i == ALONE ? 1 : i == ZEROS ? 0 : DEPTH); k++)
+                x->data[ag_offset(x, i * DEPTH + k)] = pow(-10, i % 21 - 10);
+        x->data[ag_offset(x, NOT_A_NUMBER * DEPTH + DEPTH - 1)] = NAN;
+        const ag_tensor *fast = ag_matmul(x, ag_transpose(x, 0, 1));
+        ag_set_optimizations(false);
+        const ag_tensor *plain = ag_matmul(x, ag_transpose(x, 0, 1));
+        ag_set_optimizations(true);
+        for (int i = 0; i < SIDE * SIDE; i++) {
+            const double got = fast->data[i], expected = plain->data[i];
+            ck_assert_msg(isnan(expected) ? isnan(got)
+                                          : fabs(got - expected) <= 1e-3 * fabs(expected),
+                          "row %d, column %d is %g, not %g", i / SIDE, i % SIDE, got, expected);
+        }
+    }
+}
+
 static ag_tensor *looped_product(ag_tensor *x, ag_tensor *weight)
 {
     ag_loop_begin();

@@ -1,4 +1,4 @@
-# make bench-packing ARGS='train ...': runs that command of gradus on one thread, with its packing
+# make bench-packing PRODUCTS=onednn ARGS='train ...': runs that command of gradus on one thread, with its packing
 # timed against oneDNN's reorder (see reorder.c). It needs Linux's linker, and oneDNN 2.6 or later.
 
 $(OUT)/gradus-reorder: $(call objects,tests/bench/packing/reorder.c) $(COMMAND_OBJECTS) $(REST) $(CORE)

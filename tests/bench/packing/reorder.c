@@ -65,10 +65,12 @@ static double now(clockid_t clock)
 static void compile(trial *t)
 {
     const shape s = t->shape;
-    const dnnl_data_type_t type = (dnnl_data_type_t[]){dnnl_f32, dnnl_bf16, dnnl_s8}[s.format];
+    const dnnl_data_type_t type =
+        (dnnl_data_type_t[]){dnnl_f32, dnnl_bf16, [AG_FORMAT_INT8] = dnnl_s8}[s.format];
     /* The layouts of backends/onednn.c. Wide panels are [depth, lines], and all else is [lines,
      * depth]. */
-    const dnnl_format_tag_t wide_tags[] = {dnnl_BA16a64b, dnnl_BA16a64b2a, dnnl_BA16a64b4a};
+    const dnnl_format_tag_t wide_tags[] = {dnnl_BA16a64b, dnnl_BA16a64b2a,
+                                           [AG_FORMAT_INT8] = dnnl_BA16a64b4a};
     const bool wide = s.width == 64;
     g_assert_true(wide || s.width <= 8); /* those of 16 lines are for older versions */
     const int rank = s.width && !wide ? 3 : 2;
@@ -139,13 +141,13 @@ static void report(void)
             sums[side] += t->calls * median(t->seconds[side]);
         sums[SIDES] += t->compiling;
     }
-    const char *formats[] = {"f32", "bf16", "int8"}, *operands[] = {"a", "a^T", "b^T", "b"};
+    const char *operands[] = {"a", "a^T", "b^T", "b"};
     fprintf(stderr, "format operand  ours, ms  reorder, ms  ratio  compiling, ms\n");
     for (int format = 0; format < AG_FORMATS; format++)
         for (int operand = 0; operand < 4; operand++) {
             const double *sums = total[format][operand];
             if (sums[OURS] > 0)
-                fprintf(stderr, "%-6s %-7s %9.2f %12.2f %6.2f %14.1f\n", formats[format],
+                fprintf(stderr, "%-6s %-7s %9.2f %12.2f %6.2f %14.1f\n", ag_format_name(format),
                         operands[operand], 1e3 * sums[OURS], 1e3 * sums[REORDER],
                         sums[REORDER] / sums[OURS], 1e3 * sums[SIDES]);
         }

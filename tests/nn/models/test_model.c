@@ -103,6 +103,59 @@ TEST(all_steps_serves_full_teacher_forcing_alone)
                   "take single steps");
 }
 
+enum { MANY_WORDS = 64 };
+
+static double loss_at_step(const nn_model *model, int step, nn_objective objective)
+{
+    /* With copying, source word 4 can be written as word 50, and 7 by pointing at position 1. */
+    const int pointer = model->copying ? MANY_WORDS + 1 : 41;
+    ag_tape_reset();
+    ag_set_step(step);
+    nn_sequences source = nn_pack_sentences(2, test_sources);
+    nn_sequences target = nn_pack_sentences(
+        2, (nn_sentence[]){SENTENCE(50, 30, NN_EOS), SENTENCE(63, pointer, 5, NN_EOS)});
+    return ag_value(nn_model_training_loss(model, source, target, objective), 0);
+}
+
+static void assert_shortlist_estimates_the_loss(nn_model *model)
+{
+    enum { DRAWS = 40, COMMON = MANY_WORDS / 4 };
+    for (int i = 0; i < model->parameters.count; i++) /* so that the words' scores differ */
+        ag_fill_uniform(model->parameters.tensors[i], 0.7);
+    const double full = loss_at_step(model, 0, (nn_objective){.teacher_forcing = 1});
+    double mean = 0;
+    for (int step = 0; step < DRAWS; step++)
+        mean += loss_at_step(model, step, (nn_objective){1, .shortlist = COMMON}) / DRAWS;
+    ck_assert_msg(fabs(mean - full) < 0.03, "a shortlist's mean loss is %g, not near %g", mean,
+                  full);
+    ck_assert_msg(loss_at_step(model, 0, (nn_objective){1, .shortlist = COMMON}) != full,
+                  "the objective's shortlist is not used");
+
+    assert_near(loss_at_step(model, 0, (nn_objective){1, .shortlist = COMMON + 1}), full,
+                "a shortlist that would save little must not be used");
+    assert_near(loss_at_step(model, 0, (nn_objective){0.5, .shortlist = COMMON}),
+                loss_at_step(model, 0, (nn_objective){.teacher_forcing = 0.5}),
+                "scheduled sampling must score every word");
+    model->all_steps = NULL;
+    assert_near(loss_at_step(model, 0, (nn_objective){1, .shortlist = COMMON}), full,
+                "a model without all_steps must score every word");
+    nn_model_free(model);
+}
+
+TEST(a_shortlist_estimates_the_loss_of_every_stock_model)
+{
+    ag_set_mode(AG_EVALUATE);
+    for (int variant = 0; variant < TEST_VARIANTS; variant += 2) {
+        nn_seq2seq_config config = test_config(variant);
+        config.target_vocabulary = MANY_WORDS;
+        config.copy = config.copy ? (int[8]){[NN_EOS] = NN_EOS, [4] = 50} : NULL;
+        assert_shortlist_estimates_the_loss(nn_seq2seq_new(config));
+    }
+    for (int tie = 0; tie < 2; tie++)
+        assert_shortlist_estimates_the_loss(
+            nn_transformer_new((nn_transformer_config){8, MANY_WORDS, 4, 6, 1, 2, tie, 0}));
+}
+
 static void unequal_batches(void)
 {
     nn_sequences source = nn_pack_sentences(1, test_sources);
