@@ -229,7 +229,8 @@ void ag_pack_rows(ag_lines lines, int count, int words, ag_word *to)
     pack_lines(lines, count, words, false, to);
 }
 
-/* Where b's rows lie along memory, each is converted as one run, and then dealt out to the panels. */
+/* Where b's rows lie along memory, each is converted as one run, and then dealt out to the panels.
+ */
 AG_VECTORIZED static void deal_out(const ag_lines *lines, ag_panels layout, int panels, int words,
                                    ag_word *to)
 {

@@ -20,8 +20,11 @@ ag_real *ag_uneven_numbers(size_t count)
 {
     ag_random random = {count};
     ag_real *numbers = ag_scratch(count * sizeof *numbers);
-    for (size_t i = 0; i < count; i++)
+    enum { PERIOD = 65521 }; /* drawing millions would be slow; a prime fits no row's length */
+    for (size_t i = 0; i < count && i < PERIOD; i++)
         numbers[i] = (0.5 + ag_random_uniform(&random)) * (ag_random_below(&random, 3) ? 1 : -1);
+    for (size_t i = PERIOD; i < count; i++)
+        numbers[i] = numbers[i - PERIOD];
     return numbers;
 }
 

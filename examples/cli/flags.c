@@ -26,6 +26,7 @@ static const nn_part_setting *setting_named(const nn_part *part, const char *nam
 static void add_part_options(GArray *options, nn_family family, const char *family_flag)
 {
     const guint first = options->len;
+    const nn_settings quick = nn_preset("quick");
     for (const nn_part *part = nn_parts(family); part; part = part->next)
         for (const nn_part_setting *own = part->settings;
              own < part->settings + part->setting_count; own++) {
@@ -38,8 +39,9 @@ static void add_part_options(GArray *options, nn_family family, const char *fami
                                    ((cli_option){own->name, own->whole ? "N" : "X",
                                                  .help = own->help ? own->help : "A setting"}));
             cli_option *option = &g_array_index(options, cli_option, place);
-            option->help = lasting(g_strdup_printf("%s (with --%s %s: %g)", option->help,
-                                                   family_flag, part->name, own->value));
+            option->help =
+                lasting(g_strdup_printf("%s (with --%s %s: %g)", option->help, family_flag,
+                                        part->name, nn_part_value(&quick.of_parts, own)));
         }
 }
 

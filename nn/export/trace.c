@@ -102,7 +102,8 @@ void nn_trace_model(const nn_model *model, int source_vocabulary, int target_voc
         ag_enter("decoder");
         for (int time = 0; time <= SIZES[k].time; time++) { /* the last is the one that counts */
             trace->previous = ag_ids(batch, random_ids(batch, target_vocabulary));
-            trace->before.memory = mark_all(&stand_in_op, trace->start.memory, NULL);
+            trace->before =
+                (nn_decoding){.memory = mark_all(&stand_in_op, trace->start.memory, NULL)};
             trace->before.state = mark_all(&stand_in_op, trace->after.state, NULL);
             trace->after = trace->before;
             trace->prediction = model->step(model, trace->previous, &trace->after);

@@ -131,11 +131,13 @@ static void advance(const void *layer, nn_step *step)
 /* 3. Features [rows, hidden or 2 * hidden] give a score for each word, [rows, vocabulary].
  * The output layer is dropout and a Linear. With `tie`, it compares its result with the embeddings.
  */
-static nn_prediction predict(const nn_decoder *decoder, nn_bundle output, const nn_shortlist *shortlist)
+static nn_prediction predict(const nn_decoder *decoder, nn_bundle output,
+                             const nn_shortlist *shortlist)
 {
-    return (nn_prediction){.logits = nn_output_forward(&decoder->output, output.part[FEATURES], shortlist),
-                           .attention = output.part[WEIGHTS],
-                           .features = output.part[FEATURES]};
+    return (nn_prediction){
+        .logits = nn_output_forward(&decoder->output, output.part[FEATURES], shortlist),
+        .attention = output.part[WEIGHTS],
+        .features = output.part[FEATURES]};
 }
 
 /* For a search, which must choose each token before it can take the next step. */

@@ -9,8 +9,8 @@
 
 /* Translations in progress, a row for each. Only the model knows what the parts are. */
 typedef struct {
-    nn_bundle memory; /* of the source; never changes */
-    nn_bundle state;  /* changes with each step */
+    nn_bundle memory;              /* of the source; never changes */
+    nn_bundle state;               /* changes with each step */
     const nn_shortlist *shortlist; /* NULL, or the only words that all_steps need score */
 } nn_decoding;
 

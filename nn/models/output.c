@@ -17,7 +17,8 @@ nn_output nn_output_new(nn_parameters *parameters, const nn_model_config *config
     return output;
 }
 
-ag_tensor *nn_output_forward(const nn_output *output, ag_tensor *features, const nn_shortlist *shortlist)
+ag_tensor *nn_output_forward(const nn_output *output, ag_tensor *features,
+                             const nn_shortlist *shortlist)
 {
     const nn_model_config *config = output->config;
     nn_linear scores = output->linear;

@@ -20,6 +20,7 @@ nn_output nn_output_new(nn_parameters *parameters, const nn_model_config *config
                         ag_tensor *table);
 
 /* [rows, features] gives [rows, vocabulary], or [rows, listed] unless the shortlist is NULL. */
-ag_tensor *nn_output_forward(const nn_output *output, ag_tensor *features, const nn_shortlist *shortlist);
+ag_tensor *nn_output_forward(const nn_output *output, ag_tensor *features,
+                             const nn_shortlist *shortlist);
 
 #endif

@@ -131,7 +131,7 @@ void nn_trainer_start_step(nn_trainer *trainer)
     trainer->objective = (nn_objective){.teacher_forcing = teacher_forcing(trainer),
                                         .smoothing = settings->smoothing,
                                         .coverage = settings->coverage_loss,
-.shortlist = settings->shortlist};
+                                        .shortlist = settings->shortlist};
     if (g_str_equal(settings->schedule, "decay"))
         trainer->optimizer.rate =
             settings->lr * nn_warm_up_and_decay(share_done(trainer), settings->warm_up);

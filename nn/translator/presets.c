@@ -64,6 +64,7 @@ static nn_settings quick(void)
     settings.lr = 8e-3;
     settings.smoothing = 0.1;
     settings.shortlist = 256;
+    nn_part_values_set(&settings.of_parts, "muon-steps", 2);
     settings.stop_after = 0;
     return settings;
 }
@@ -71,6 +72,8 @@ static nn_settings quick(void)
 static nn_settings best(void)
 {
     nn_settings settings = quick();
+    settings.shortlist = 0; /* quick's two short cuts cost this longer training some BLEU */
+    settings.of_parts = (nn_part_values){0};
     settings.embed = 192;
     settings.hidden = 384;
     settings.dropout = 0.25;

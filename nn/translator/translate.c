@@ -234,7 +234,8 @@ void nn_translate_all(const nn_translator *translator, int count, const char *co
 
     /* Given enough batches, a thread for each beats sharing out every op, if they can share the
      * packed weights. */
-    if (j.batches >= 2 * ag_get_threads() && ag_is_read_only(translator->model->parameters.tensors[0]))
+    if (j.batches >= 2 * ag_get_threads() &&
+        ag_is_read_only(translator->model->parameters.tensors[0]))
         ag_parallel_tapes(j.batches, translate_numbered_batch, &j);
     else
         for (int batch = 0; batch < j.batches; batch++)

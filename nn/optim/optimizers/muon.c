@@ -81,6 +81,6 @@ static const nn_optimizer_kind muon = {
         [MOMENTUM] = {"muon-momentum", 0.95, .max = 0.999999,
                       .help = "How much of the past gradients stays"},
         [GAIN] = {"muon-gain", 0.08, .max = 100, .help = "A matrix's step, as a share of --lr"},
-        [STEPS] = {"muon-steps", 2, 1, 20, .whole = true, .help = "Newton-Schulz steps"},
+        [STEPS] = {"muon-steps", 3, 1, 20, .whole = true, .help = "Newton-Schulz steps"},
     }};
 NN_REGISTER_OPTIMIZER(muon)

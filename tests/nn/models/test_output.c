@@ -18,7 +18,8 @@ TEST(a_plain_output_layer_is_linear)
 
 static ag_tensor *tied_logits(const void *output)
 {
-    return nn_output_forward(output, ag_fill_uniform(ag_constant(AG_SHAPE(3, FEATURES), NULL), 1), NULL);
+    return nn_output_forward(output, ag_fill_uniform(ag_constant(AG_SHAPE(3, FEATURES), NULL), 1),
+                             NULL);
 }
 
 TEST(a_tied_output_layer_compares_with_the_embeddings)

@@ -15,9 +15,9 @@ static ag_tensor *step_once(const char *kind, const char *name, ag_shape shape)
     return after;
 }
 
-static double after_two_steps(double s)
+static double after_three_steps(double s)
 {
-    for (int step = 0; step < 2; step++)
+    for (int step = 0; step < 3; step++)
         s = 3.4445 * s - 4.775 * pow(s, 3) + 2.0315 * pow(s, 5);
     return s;
 }
@@ -27,9 +27,10 @@ TEST(a_weak_direction_moves_about_as_far_as_a_strong_one)
     const ag_shape shapes[] = {AG_SHAPE(2, 2), AG_SHAPE(2, 16), AG_SHAPE(16, 2)};
     for (int i = 0; i < COUNT(shapes); i++) {
         const ag_real *w = step_once("muon", "weight", shapes[i])->data;
-        const double strong = after_two_steps(8 / sqrt(65)), weak = after_two_steps(1 / sqrt(65));
+        const double strong = after_three_steps(8 / sqrt(65)),
+                     weak = after_three_steps(1 / sqrt(65));
         ck_assert_msg(fabs(w[shapes[i].size[1]] / w[1] + weak / strong) < 1e-4,
-                      "Muon's direction is wrong for %s: scale it to length 1, and then take two "
+                      "Muon's direction is wrong for %s: scale it to length 1, and then take three "
                       "Newton-Schulz steps, s ← a s + b s³ + c s⁵",
                       ag_shape_text(shapes[i]).text);
         ck_assert_msg(
@@ -56,7 +57,7 @@ TEST(the_direction_looks_ahead_along_the_momentum)
                  size = -0.08 * sqrt(2);
     assert_values(
         w, "Muon's direction must look ahead, g + μ m with the new m, and be scaled to length 1",
-        size * after_two_steps(old / length), 0, 0, size * after_two_steps(new / length));
+        size * after_three_steps(old / length), 0, 0, size * after_three_steps(new / length));
     nn_optimizer_free(&muon);
     nn_parameters_free(&parameters);
 }
