@@ -40,7 +40,7 @@ AG_INLINE ag_word to_int16(float number, float inverse_scale)
 AG_INLINE void fetch_ahead(const ag_real *run, ptrdiff_t stride, int count)
 {
     for (int i = 0; i < count; i += 16)
-        __builtin_prefetch((const void *)((uintptr_t)(run + i) + 3 * stride * sizeof *run));
+        __builtin_prefetch(run + 3 * stride + i);
 }
 
 AG_VECTORIZED void ag_find_int16_scales(ag_matrix lines, int count, int words, ag_real *scales)
@@ -100,7 +100,7 @@ AG_INLINE void across_lines(const ag_lines *lines, int word, int line, int count
     const int group = ag_numbers_in_a_word(lines->format), depth = word * group;
     const int parts = least(group, lines->from.columns - depth);
     const int real = parts > 0 ? least(count, lines->from.rows - line) : 0;
-    if (real < count || lines->format == AG_FORMAT_INT8)
+    if (real < count)
         memset(to, 0, count * sizeof *to);
     if (real <= 0)
         return;
@@ -108,7 +108,6 @@ AG_INLINE void across_lines(const ag_lines *lines, int word, int line, int count
     const ag_real *from = lines->from.data + depth * next + line;
     const ag_real *second = parts > 1 ? from + next : from;
     const ag_word kept = parts > 1 ? 0xffffffff : 0xffff;
-    const ag_real *scales = lines->scales ? lines->scales + line : NULL;
     if (lines->format == AG_FORMAT_F32) {
         fetch_ahead(from, next, real);
         for (int i = 0; i < real; i++)
@@ -117,9 +116,12 @@ AG_INLINE void across_lines(const ag_lines *lines, int word, int line, int count
         for (int i = 0; i < real; i++)
             to[i] = (to_bf16(from[i]) | to_bf16(second[i]) << 16) & kept;
     } else if (lines->format == AG_FORMAT_INT16) {
+        const ag_real *scales = lines->scales + line;
         for (int i = 0; i < real; i++)
             to[i] = (to_int16(from[i], scales[i]) | to_int16(second[i], scales[i]) << 16) & kept;
     } else {
+        const ag_real *scales = lines->scales + line;
+        memset(to, 0, real * sizeof *to);
         for (int part = 0, zero = lines->zero; part < parts; part++)
             for (int i = 0; i < real; i++)
                 to[i] |= to_byte(from[part * next + i], scales[i], zero) << 8 * part;

@@ -133,7 +133,7 @@ static void cut_up(plan *p, ag_panels layout)
     const int chunks = p->format == AG_FORMAT_INT8 ? 1 : divide_up(all_words, p->own ? 256 : 512);
     const int words = round_up(divide_up(all_words, chunks), 8);
     const bool transposed = a.column_stride != 1;
-    p->operands[A] = (ag_operand){.lines = {a, p->format},
+    p->operands[A] = (ag_operand){.lines = {.from = a, .format = p->format},
                                   .count = p->own ? a.rows : padded_rows(a.rows),
                                   .chunks = divide_up(all_words, words),
                                   .words = words,
@@ -143,7 +143,7 @@ static void cut_up(plan *p, ag_panels layout)
                                                                 : 2,
                                   .in_place = p->own && p->format == AG_FORMAT_F32 &&
                                               (!transposed || a.columns <= 32)};
-    p->operands[B] = (ag_operand){.lines = {ag_matrix_transpose(b), p->format},
+    p->operands[B] = (ag_operand){.lines = {.from = ag_matrix_transpose(b), .format = p->format},
                                   .count = round_up(b.columns, layout.width),
                                   .chunks = p->operands[A].chunks,
                                   .words = words,

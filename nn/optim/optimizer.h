@@ -25,8 +25,7 @@ typedef struct {
      */
     void (*rule)(const nn_optimizer *optimizer, nn_update update);
     const char *state[NN_MOST_STATES]; /* a name for each number that it keeps for each weight */
-    /* A run must be a whole parameter, as for a matrix's norm. Threads may each have one at once.
-     */
+    /* A run must be a whole parameter, as for a matrix's norm. Several threads may call. */
     bool whole_tensors;
     nn_part_setting settings[NN_MOST_SETTINGS];
     unsigned on_purpose; /* what the battery is not to question: see nn_purpose */
