@@ -1,15 +1,15 @@
 #include "tests/support/tensors.h"
 
-enum { WORDS = 40, COMMON = 5, RARE_TARGET = 33 };
+enum { WORDS = 40, COMMON = 5, RARE_TARGET = 33, LAST_WORD = WORDS - 1 };
 
 static const nn_shortlist *draw(void)
 {
-    return nn_shortlist_draw(IDS(RARE_TARGET, 4, RARE_TARGET, WORDS, WORDS + 2), WORDS, COMMON);
+    return nn_shortlist_draw(IDS(LAST_WORD, 4, WORDS, WORDS + 2, 4, RARE_TARGET), WORDS, COMMON);
 }
 
 static double chance_of(int id)
 {
-    return id == RARE_TARGET ? 1 : fmin(1, COMMON / (double)id);
+    return id == RARE_TARGET || id == LAST_WORD ? 1 : fmin(1, COMMON / (double)id);
 }
 
 TEST(each_word_is_listed_with_the_chance_that_the_list_states)
