@@ -157,6 +157,7 @@ def starting(bench: Bench) -> None:
             [bench.build / "gradus", "translate", path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
             bufsize=0,
             env=COMMAND_ENVIRONMENT,
         ) as process:
