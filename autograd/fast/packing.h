@@ -46,7 +46,7 @@ void ag_find_int16_scales(ag_matrix lines, int count, int words, ag_real *scales
 enum { AG_MOST_LINES = 192 }; /* at once; so many stay in the cache between two passes */
 
 /* Each writes `words` words of each line, with zeros past the end of `from`: a's rows as
- * [count, words], and b's columns as [panels, words, width]. */
+ * [count, words], and b's columns, AG_MOST_LINES at most, as [panels, words, width]. */
 void ag_pack_rows(ag_lines lines, int count, int words, ag_word *to);
 void ag_pack_panels(ag_lines lines, ag_panels layout, int panels, int words, ag_word *to);
 

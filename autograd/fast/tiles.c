@@ -13,7 +13,7 @@
 #include "autograd/fast/weights.h"
 #include "autograd/memory.h"
 
-enum { TILE_ROWS = 96, TILE_COLUMNS = 192 };
+enum { TILE_ROWS = 96, TILE_COLUMNS = AG_MOST_LINES };
 enum { A, B };
 
 typedef struct {
@@ -120,10 +120,7 @@ static void multiply_share(void *job, int begin, int end)
 /* Each new shape costs the back end a kernel, so batches of all sizes are rounded up to a few. */
 static int padded_rows(int rows)
 {
-    return round_up(rows, rows <= 6 || rows == TILE_ROWS ? 1
-                          : rows <= 24                   ? 2
-                          : rows < TILE_ROWS             ? 4
-                                                         : 8);
+    return round_up(rows, rows <= 6 ? 1 : rows <= 24 ? 2 : rows < TILE_ROWS ? 4 : 8);
 }
 
 static void cut_up(plan *p, ag_panels layout)

@@ -9,11 +9,7 @@
 
 AG_INLINE ag_real mean_of(int width, const ag_real *x)
 {
-    ag_real sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (int i = 0; i < width; i++)
-        sum += x[i];
-    return sum / width;
+    return ag_total(width, x) / width;
 }
 
 AG_VECTORIZED static void normalize_rows(void *job, int begin, int end)

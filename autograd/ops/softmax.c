@@ -114,10 +114,7 @@ AG_VECTORIZED static void log_softmax_gradient_rows(void *job, int begin, int en
     for (size_t row = begin; row < (size_t)end; row++) {
         const ag_real *y = node->data + row * width, *dy = node->grad + row * width;
         ag_real *restrict dx = node->inputs[0]->grad + row * width;
-        ag_real total = 0;
-#pragma omp simd reduction(+ : total)
-        for (int i = 0; i < width; i++)
-            total += dy[i];
+        ag_real total = ag_total(width, dy);
         for (int i = 0; i < width; i++)
             dx[i] += dy[i] - ag_exp_of(y[i]) * total;
     }
